@@ -1,0 +1,28 @@
+package dev.claudejob.core;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** Kubernetes counts its limits in bytes, so text is measured and cut in UTF-8. */
+public final class Text {
+    private Text() {}
+
+    public static int byteLength(String text) {
+        return text.getBytes(UTF_8).length;
+    }
+
+    /** The longest prefix of whole characters that fits. */
+    public static String cut(String text, int maxBytes) {
+        byte[] bytes = text.substring(0, Math.min(text.length(), maxBytes + 1)).getBytes(UTF_8);
+        int end = Math.min(bytes.length, maxBytes);
+        while (end < bytes.length && (bytes[end] & 0xC0) == 0x80) {
+            end--;
+        }
+        return new String(bytes, 0, end, UTF_8);
+    }
+
+    /** Someone else's words, made fit to quote in a one-line message. */
+    public static String excerpt(String text, int maxBytes) {
+        String head = cut(text, maxBytes);
+        return head.replaceAll("[\\s\\p{Cntrl}]+", " ").strip() + (head.length() < text.length() ? "..." : "");
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.claudejob.core.budget;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.claudejob.core.schedule;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,15 @@
+package dev.claudejob.core.status;
+
+/** Money and tokens, as the CLI reports them. */
+public record Cost(double usd, Tokens tokens) {
+    public static final Cost NONE = new Cost(0, Tokens.NONE);
+
+    /** Rounded, so that sums do not show binary noise or slip under a limit by it. */
+    public Cost {
+        usd = Math.round(usd * 1e6) / 1e6;
+    }
+
+    public Cost plus(Cost other) {
+        return new Cost(usd + other.usd, tokens.plus(other.tokens));
+    }
+}

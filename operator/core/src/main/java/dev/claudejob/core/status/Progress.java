@@ -1,0 +1,23 @@
+package dev.claudejob.core.status;
+
+import org.jspecify.annotations.Nullable;
+
+/** The run-wide totals. They pass from the sidecar into status, and from there to the run's next pod. */
+public record Progress(
+        long attempts,
+        Work work,
+        RetryStatus retry,
+        Cost cost,
+        @Nullable String cliVersion,
+        @Nullable String model) {
+    public static final Progress NONE = new Progress(0, Work.NONE, RetryStatus.NONE, Cost.NONE, null, null);
+
+    public boolean launched() {
+        return attempts > 0;
+    }
+
+    /** The totals once nothing is about to be retried. */
+    public Progress atRest() {
+        return new Progress(attempts, work, retry.withoutNextAttempt(), cost, cliVersion, model);
+    }
+}

@@ -1,0 +1,73 @@
+package dev.claudejob.core.status;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyOrder;
+import dev.claudejob.core.Json;
+import dev.claudejob.core.Text;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One state line from the sidecar to the operator. Each is complete, so only the newest matters.
+ *
+ * @param number rises with every change, across restarts of the sidecar
+ * @param settledAt set once the CLI has ended for good and its whole stream has been read
+ */
+@JsonPropertyOrder({"claudejob", "standing"})
+public record Report(
+        @JsonProperty("claudejob") long number,
+        Standing standing,
+        Progress progress,
+        @Nullable Answer answer,
+        @Nullable Instant settledAt) {
+    /** Holds a message and an answer even if every byte of them needs escaping. */
+    public static final int MAX_LINE_BYTES = 64 * 1024;
+
+    private static final int MAX_SHORT_BYTES = 2000;
+    private static final String MARK = "{\"claudejob\":";
+
+    public static Optional<Report> parse(String line) {
+        try {
+            return line.startsWith(MARK) ? Optional.of(Json.read(line, Report.class)) : Optional.empty();
+        } catch (UncheckedIOException cutShort) {
+            return Optional.empty();
+        }
+    }
+
+    /** The answer shares the log with state lines, and must not be able to pass for one. */
+    public static String defuse(String answer) {
+        return answer.replace(MARK, "{ " + MARK.substring(1));
+    }
+
+    /** This report under another standing, which the operator has reached without the sidecar. */
+    public Report with(Standing newStanding) {
+        return new Report(number, newStanding, progress.atRest(), answer, settledAt);
+    }
+
+    public Report endedWith(Standing verdict, Instant now) {
+        return new Report(number, verdict, progress.atRest(), answer, requireNonNullElse(settledAt, now));
+    }
+
+    public Report numbered(long newNumber) {
+        return new Report(newNumber, standing, progress, answer, settledAt);
+    }
+
+    public String line() {
+        return Json.write(this);
+    }
+
+    /** The form for the termination message, which outlives the log but is cut if it is long. */
+    public String shortLine() {
+        String line = line();
+        for (int room = 1024; room > 0 && Text.byteLength(line) > MAX_SHORT_BYTES; room /= 2) {
+            var brief = new Standing(
+                    standing.phase(), standing.reason(), Text.cut(standing.message(), room * 2), standing.exhaustion());
+            line = new Report(number, brief, progress, answer == null ? null : answer.cut(room), settledAt).line();
+        }
+        return line;
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.claudejob.core.status;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,49 @@
+package dev.claudejob.core.stream;
+
+import dev.claudejob.core.status.Cost;
+import java.time.Duration;
+import java.util.List;
+
+/** What one line of the CLI's stream-json means for supervision. Text is masked and numbers are bounded. */
+public sealed interface StreamEvent {
+    /** The CLI begins a turn. It can do so again after a result. */
+    record Init(String version, String model) implements StreamEvent {}
+
+    /** One finished block of a reply from the model. */
+    record Reply(String messageId, String model, int toolCalls, boolean fromSubagent) implements StreamEvent {}
+
+    record ToolResult(boolean fromSubagent) implements StreamEvent {}
+
+    /** The CLI sleeps before trying again, or repeats that it is sleeping. */
+    record Retry(ApiError error, long attempt, Duration delay, boolean fromSubagent) implements StreamEvent {}
+
+    /** The subscription's limit, sent just before the retry or the failure that it explains. */
+    record Quota(ApiError.Rejection rejection) implements StreamEvent {}
+
+    /** The main agent's request has failed for good; a result follows. */
+    record GaveUp(ApiError error) implements StreamEvent {}
+
+    record Denied(String tool) implements StreamEvent {}
+
+    record BackgroundTasks(int count) implements StreamEvent {}
+
+    /** @param text the whole answer or, for an error, the CLI's words */
+    record Result(
+            Outcome outcome, String text, ApiError error, Cost cost, List<String> deniedTools, long failedSubagents)
+            implements StreamEvent {}
+
+    /** A line that only shows that the CLI is alive. */
+    record Other() implements StreamEvent {}
+
+    /** Not JSON, cut short or past a limit. */
+    record Unreadable() implements StreamEvent {}
+
+    enum Outcome {
+        ANSWERED,
+        EMPTY,
+        API_ERROR,
+        MAX_TURNS,
+        MAX_COST,
+        ABORTED
+    }
+}

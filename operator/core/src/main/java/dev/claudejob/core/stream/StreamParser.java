@@ -1,0 +1,197 @@
+package dev.claudejob.core.stream;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.claudejob.core.Text;
+import dev.claudejob.core.budget.Backoff;
+import dev.claudejob.core.status.Cost;
+import dev.claudejob.core.status.Tokens;
+import dev.claudejob.core.stream.ApiError.Rejection;
+import dev.claudejob.core.stream.StreamEvent.Outcome;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the bytes of the CLI's stdout into events. Nothing in them is trusted. */
+public final class StreamParser implements LineSplitter.Listener {
+    public static final int MAX_LINE_BYTES = 4 * 1024 * 1024;
+
+    private static final int MAX_NAME_BYTES = 64;
+    private static final int MAX_ERROR_BYTES = 400;
+    private static final long MAX_COUNT = 1_000_000_000_000L;
+    private static final long MAX_EPOCH_SECONDS = 10_000_000_000L;
+
+    public interface Listener {
+        /** @param writtenAt the line's own time, which only some lines of some releases carry */
+        void on(StreamEvent event, @Nullable Instant writtenAt);
+    }
+
+    private final Masker masker;
+    private final Listener listener;
+
+    private StreamParser(Masker masker, Listener listener) {
+        this.masker = masker;
+        this.listener = listener;
+    }
+
+    public static LineSplitter feeding(Masker masker, Listener listener) {
+        return new LineSplitter(MAX_LINE_BYTES, new StreamParser(masker, listener));
+    }
+
+    @Override
+    public void line(byte[] bytes, int length) {
+        JsonNode line = SparseJson.read(bytes, length);
+        listener.on(line.isObject() ? event(line) : new StreamEvent.Unreadable(), writtenAt(line));
+    }
+
+    @Override
+    public void overlongLine() {
+        listener.on(new StreamEvent.Unreadable(), null);
+    }
+
+    private StreamEvent event(JsonNode line) {
+        boolean fromSubagent = line.path("parent_tool_use_id").isTextual();
+        return switch (line.path("type").asText()) {
+            case "system" -> system(line);
+            case "assistant" -> assistant(line, fromSubagent);
+            case "user" ->
+                blocks(line, "tool_result") > 0 ? new StreamEvent.ToolResult(fromSubagent) : new StreamEvent.Other();
+            case "tool_progress" ->
+                line.has("subagent_retry")
+                        ? retry(line.path("subagent_retry"), "error_category", true)
+                        : new StreamEvent.Other();
+            case "rate_limit_event" -> new StreamEvent.Quota(rejection(line.path("rate_limit_info")));
+            case "result" -> result(line);
+            default -> new StreamEvent.Other();
+        };
+    }
+
+    private StreamEvent system(JsonNode line) {
+        return switch (line.path("subtype").asText()) {
+            case "init" -> new StreamEvent.Init(name(line.path("claude_code_version")), name(line.path("model")));
+            case "api_retry" -> retry(line, "error", false);
+            case "permission_denied" -> new StreamEvent.Denied(name(line.path("tool_name")));
+            case "background_tasks_changed" ->
+                new StreamEvent.BackgroundTasks(line.path("tasks").size());
+            default -> new StreamEvent.Other();
+        };
+    }
+
+    private StreamEvent assistant(JsonNode line, boolean fromSubagent) {
+        JsonNode message = line.path("message");
+        if (!message.path("model").asText().equals("<synthetic>")) {
+            return new StreamEvent.Reply(
+                    name(message.path("id")), name(message.path("model")), blocks(line, "tool_use"), fromSubagent);
+        }
+        return line.hasNonNull("error") && !fromSubagent
+                ? new StreamEvent.GaveUp(error(line, ""))
+                : new StreamEvent.Other();
+    }
+
+    private StreamEvent retry(JsonNode retry, String categoryField, boolean fromSubagent) {
+        var rejection = new Rejection(epoch(retry.path("usage_limit").path("resets_at")), false);
+        var error = new ApiError(
+                bounded(retry.path("error_status"), 599), name(retry.path(categoryField)), "", "", "", rejection, "");
+        Duration delay = Duration.ofMillis(bounded(retry.path("retry_delay_ms"), Backoff.LONGEST_SLEEP.toMillis()));
+        return new StreamEvent.Retry(error, bounded(retry.path("attempt"), MAX_COUNT), delay, fromSubagent);
+    }
+
+    private StreamEvent result(JsonNode line) {
+        String text = masker.mask(
+                line.path("result").asText(line.path("errors").path(0).asText("")));
+        JsonNode subagents = line.path("subagent_stats");
+        return new StreamEvent.Result(
+                outcome(line, text),
+                text,
+                error(line, Text.excerpt(text, MAX_ERROR_BYTES)),
+                cost(line),
+                line.path("permission_denials")
+                        .valueStream()
+                        .map(denial -> name(denial.path("tool_name")))
+                        .toList(),
+                bounded(subagents.path("failed"), 1000)
+                        + bounded(subagents.path("killed").path("system"), 1000));
+    }
+
+    /** An API failure has the subtype "success" too, and a prompt taken for a command succeeds without a turn. */
+    private static Outcome outcome(JsonNode line, String text) {
+        return switch (line.path("subtype").asText()) {
+            case "error_max_turns" -> Outcome.MAX_TURNS;
+            case "error_max_budget_usd" -> Outcome.MAX_COST;
+            case "success" -> {
+                if (line.path("is_error").asBoolean(true)) {
+                    yield Outcome.API_ERROR;
+                }
+                yield text.isBlank() || line.path("num_turns").asLong(1) == 0 ? Outcome.EMPTY : Outcome.ANSWERED;
+            }
+            default -> Outcome.ABORTED;
+        };
+    }
+
+    private ApiError error(JsonNode line, String text) {
+        return new ApiError(
+                bounded(line.path("api_error_status"), 599),
+                name(line.path("error")),
+                name(line.path("api_error")),
+                name(line.path("api_error_code")),
+                name(line.path("api_error_type")),
+                rejection(line.path("api_error_params").path("rate_limit_info")),
+                text);
+    }
+
+    private static Rejection rejection(JsonNode info) {
+        if (!info.path("status").asText().equals("rejected")) {
+            return Rejection.NONE;
+        }
+        Instant resetsAt = epoch(info.path("resetsAt"));
+        // An ordinary usage limit can also say why extra usage is off, so that field alone proves nothing.
+        String noExtraUsage = info.path("overageDisabledReason").asText("");
+        boolean spendCap = noExtraUsage.equals("org_level_disabled_until")
+                || (!noExtraUsage.isEmpty()
+                        && (resetsAt == null
+                                || info.path("rateLimitType").asText().equals("overage")));
+        return new Rejection(resetsAt, spendCap);
+    }
+
+    /** From modelUsage, which unlike usage covers subagents and has the same scope as the cost. */
+    private static Cost cost(JsonNode line) {
+        Tokens tokens = line.path("modelUsage")
+                .valueStream()
+                .map(usage -> new Tokens(
+                        bounded(usage.path("inputTokens"), MAX_COUNT),
+                        bounded(usage.path("outputTokens"), MAX_COUNT),
+                        bounded(usage.path("cacheReadInputTokens"), MAX_COUNT),
+                        bounded(usage.path("cacheCreationInputTokens"), MAX_COUNT)))
+                .reduce(Tokens.NONE, Tokens::plus);
+        return new Cost(Math.clamp(line.path("total_cost_usd").doubleValue(), 0, 1e9), tokens);
+    }
+
+    private static int blocks(JsonNode line, String type) {
+        return (int) line.path("message")
+                .path("content")
+                .valueStream()
+                .filter(block -> block.path("type").asText().equals(type))
+                .count();
+    }
+
+    private String name(JsonNode value) {
+        return Text.cut(masker.mask(value.asText("")), MAX_NAME_BYTES).replaceAll("[\\p{Cntrl}\"\\\\]", "?");
+    }
+
+    private static long bounded(JsonNode number, long max) {
+        return Math.clamp(number.longValue(), 0, max);
+    }
+
+    private static @Nullable Instant epoch(JsonNode seconds) {
+        return seconds.isNumber() ? Instant.ofEpochSecond(bounded(seconds, MAX_EPOCH_SECONDS)) : null;
+    }
+
+    private static @Nullable Instant writtenAt(JsonNode line) {
+        String time = line.path("written_at").asText(line.path("timestamp").asText(""));
+        try {
+            return time.isEmpty() ? null : Instant.parse(time);
+        } catch (DateTimeException forged) {
+            return null;
+        }
+    }
+}

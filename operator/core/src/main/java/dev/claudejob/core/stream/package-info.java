@@ -1,0 +1,4 @@
+@NullMarked
+package dev.claudejob.core.stream;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,16 @@
+package dev.claudejob.core.supervise;
+
+import dev.claudejob.core.status.Standing;
+import org.jspecify.annotations.Nullable;
+
+/** What the sidecar should do now. */
+public sealed interface Action {
+    record Wait() implements Action {}
+
+    record Start(LaunchOrder order) implements Action {}
+
+    /** @param verdict set when the run ends once the CLI has stopped */
+    record Interrupt(Stop.Why why, @Nullable Standing verdict) implements Action {}
+
+    record End(Standing verdict) implements Action {}
+}

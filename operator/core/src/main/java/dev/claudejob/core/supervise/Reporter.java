@@ -1,0 +1,90 @@
+package dev.claudejob.core.supervise;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.claudejob.core.Times;
+import dev.claudejob.core.status.Phase;
+import dev.claudejob.core.status.Progress;
+import dev.claudejob.core.status.Reason;
+import dev.claudejob.core.status.Report;
+import dev.claudejob.core.status.Standing;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the sidecar's state into words and totals for the operator. */
+public final class Reporter {
+    /** A try that has not failed by then is probably being answered. */
+    private static final Duration QUICK_FAILURE = Duration.ofSeconds(5);
+
+    private Reporter() {}
+
+    /** The report's number is 0: the publisher numbers the ones that it sends. */
+    public static Report report(RunPlan plan, RunState state, Instant now) {
+        Instant asOf = requireNonNullElse(state.settledAt(), now);
+        Outage outage = state.ended() ? null : state.waits().ongoing();
+        // Until that launch has told a usage limit from a rate limit, naming either could be wrong.
+        boolean askingWhy = state.order()
+                        .filter(order -> order.mode() == LaunchOrder.Mode.UNCAPPED)
+                        .isPresent()
+                && outage != null
+                && outage.last().by() == Outage.Retrier.SIDECAR;
+        Instant nextTry = outage != null
+                        && !askingWhy
+                        && asOf.isBefore(outage.last().nextTry().plus(QUICK_FAILURE))
+                ? Times.wholeSeconds(Supervisor.nextTry(plan, state, outage).plusMillis(999))
+                : null;
+        Standing standing = switch (state.stage()) {
+            case Stage.Ended ended -> ended.verdict();
+            case Stage.Installing install -> installing(plan, install.trouble());
+            case Stage.Live _, Stage.Resting _ ->
+                outage != null && nextTry != null
+                        ? waiting(plan, state, outage, nextTry)
+                        : Standing.of(
+                                Phase.Running,
+                                Reason.Working,
+                                outage == null
+                                        ? "The agent is working."
+                                        : "Trying again; the API has not answered yet.");
+        };
+        Ledger ledger = state.ledger();
+        var progress = new Progress(
+                ledger.attempts(),
+                ledger.work(),
+                state.waits().status(asOf, nextTry),
+                ledger.cost(),
+                ledger.cliVersion(),
+                ledger.model());
+        return new Report(
+                0,
+                standing,
+                progress,
+                state.stage() instanceof Stage.Ended ended ? ended.answer() : null,
+                state.settledAt());
+    }
+
+    private static Standing installing(RunPlan plan, @Nullable String trouble) {
+        return trouble == null
+                ? Standing.of(
+                        Phase.Pending,
+                        Reason.Starting,
+                        "Installing Claude Code " + plan.cli().version() + ".")
+                : Standing.of(
+                        Phase.Pending,
+                        Reason.InstallFailed,
+                        "The download of the CLI failed (%s); retrying while slack lasts.".formatted(trouble));
+    }
+
+    private static Standing waiting(RunPlan plan, RunState state, Outage outage, Instant nextTry) {
+        String lastTry = outage.cause().needsPerson()
+                ? ""
+                : ", last try at "
+                        + Times.wholeSeconds(
+                                LastTry.of(plan, state, outage).at().plusMillis(999));
+        return Standing.of(
+                Phase.Waiting,
+                outage.cause(),
+                "%s; next try at %s%s."
+                        .formatted(Verdicts.describe(outage.last().fault()), nextTry, lastTry));
+    }
+}

@@ -1,0 +1,107 @@
+package dev.claudejob.core.supervise;
+
+import dev.claudejob.core.Times;
+import dev.claudejob.core.status.Answer;
+import dev.claudejob.core.status.Work;
+import dev.claudejob.core.stream.ApiError;
+import dev.claudejob.core.stream.StreamEvent;
+import java.time.Instant;
+import java.util.List;
+
+/** What each line of the stream changes. */
+final class StreamRules {
+    private StreamRules() {}
+
+    static RunState apply(RunPlan plan, RunState before, Launch earlier, StreamEvent event, Instant at) {
+        Launch launch = earlier.with(earlier.activity().heard(at));
+        RunState state = before.with(launch);
+        Ledger ledger = state.ledger();
+        return switch (event) {
+            case StreamEvent.Init(String version, String model) ->
+                state.with(launch.with(launch.activity().begun()).withResult(null))
+                        .with(ledger.using(version, model));
+            case StreamEvent.Reply reply -> replied(state, launch, reply, at);
+            // During an outage a tool result is a subagent that gave up or was stopped, which is no work.
+            case StreamEvent.ToolResult _ ->
+                state.waits().open() || launch.stop() != null ? state : worked(state, launch, 0, 0, at);
+            case StreamEvent.Retry retry -> launch.stop() != null ? state : retrying(plan, state, launch, retry, at);
+            case StreamEvent.Quota(ApiError.Rejection rejection) ->
+                state.with(launch.with(launch.exchange().failing(ApiError.NONE.filledFrom(rejection), 0)));
+            case StreamEvent.GaveUp(ApiError error) -> state.with(learning(launch, error));
+            case StreamEvent.Denied(String tool) ->
+                state.with(ledger.with(ledger.work().plusFailures(List.of(tool), 0)));
+            case StreamEvent.BackgroundTasks(int count) ->
+                state.with(launch.with(launch.activity().withBackgroundTasks(count)));
+            case StreamEvent.Result result -> concluded(state, launch, result);
+            case StreamEvent.Unreadable() ->
+                state.with(ledger.with(ledger.work().plusSkippedLine()));
+            case StreamEvent.Other() -> state;
+        };
+    }
+
+    private static RunState replied(RunState state, Launch launch, StreamEvent.Reply reply, Instant at) {
+        // Each block of a reply is a line of its own, with the same message id.
+        boolean newTurn = !reply.fromSubagent()
+                && !reply.messageId().equals(launch.exchange().messageId());
+        Launch answered = launch.with(launch.exchange().replied(reply));
+        RunState next = worked(
+                        state,
+                        reply.fromSubagent() ? answered : answered.withResult(null),
+                        newTurn ? 1 : 0,
+                        reply.toolCalls(),
+                        at)
+                .with(state.waits().answered(at, reply.toolCalls() > 0 || reply.fromSubagent()));
+        return reply.fromSubagent()
+                ? next
+                : next.with(next.ledger().using(next.ledger().cliVersion(), reply.model()));
+    }
+
+    /** Time counts as work only once it has led to something, so failed tries and hangs never do. */
+    private static RunState worked(RunState state, Launch launch, long turns, long toolCalls, Instant at) {
+        Work work = state.ledger().work().plus(Times.elapsed(launch.activity().workingSince(), at), turns, toolCalls);
+        return state.with(launch.with(launch.activity().workingFrom(at)))
+                .with(state.ledger().with(work));
+    }
+
+    private static RunState retrying(RunPlan plan, RunState state, Launch launch, StreamEvent.Retry retry, Instant at) {
+        Instant nextTry = at.plus(retry.delay());
+        Launch sleeping = launch.with(launch.activity().sleeping(retry, nextTry));
+        if (launch.activity().sleeps().repeatedBy(retry)) {
+            return state.with(sleeping).with(state.waits().stillSleeping(at, nextTry));
+        }
+        long status = retry.error().status();
+        // The quota line explains this one failure: the next may be a plain 429.
+        Launch.Exchange exchange = launch.exchange()
+                .failing(
+                        ApiError.NONE,
+                        status == 429 || status == 529 ? retry.delay().toMillis() : 0);
+        long capMs = launch.order().maxWaitMs();
+        boolean cutByCap = capMs > 0 && exchange.cappedSleepMs() >= capMs;
+        ApiError error = status == 429
+                ? retry.error().filledFrom(launch.exchange().error().rejection())
+                : retry.error();
+        var failure = new Outage.Failure(
+                Fault.of(retry, error, plan.cli().version(), cutByCap, at),
+                Times.earlier(launch.activity().workingSince(), at),
+                at,
+                nextTry,
+                retry.fromSubagent() ? Outage.Retrier.SUBAGENT : Outage.Retrier.MAIN_AGENT);
+        return state.with(sleeping.with(exchange)).with(state.waits().failed(failure));
+    }
+
+    private static RunState concluded(RunState state, Launch launch, StreamEvent.Result result) {
+        Ledger ledger = state.ledger().reported(result.cost());
+        RunState next = state.with(ledger.with(ledger.work().plusFailures(result.deniedTools(), 0)));
+        // A result that was complete before our signal stands, whatever the signal makes the CLI print.
+        if (launch.stop() != null && launch.result() != null) {
+            return next;
+        }
+        return next.with(learning(launch, result.error())
+                .withResult(new Launch.Result(result.outcome(), Answer.of(result.text()), result.failedSubagents())));
+    }
+
+    private static Launch learning(Launch launch, ApiError error) {
+        return launch.with(
+                launch.exchange().failing(error.filledFrom(launch.exchange().error()), 0));
+    }
+}

@@ -1,0 +1,161 @@
+package dev.claudejob.core.supervise;
+
+import dev.claudejob.core.Times;
+import dev.claudejob.core.schedule.GoDuration;
+import dev.claudejob.core.status.Exhaustion;
+import dev.claudejob.core.status.Phase;
+import dev.claudejob.core.status.Reason;
+import dev.claudejob.core.status.Standing;
+import dev.claudejob.core.status.Work;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** The sidecar's verdicts. Each message says what happened and what to do. */
+final class Verdicts {
+    private Verdicts() {}
+
+    static Standing answered(RunPlan plan, RunState state) {
+        Work work = state.ledger().work();
+        List<Reason> tolerated = plan.limits().tolerated();
+        if (!work.deniedTools().isEmpty() && !tolerated.contains(Reason.PermissionDenied)) {
+            return Standing.failed(
+                    Reason.PermissionDenied,
+                    "The agent answered but was denied %s; add what it needs to allowedTools, or PermissionDenied to tolerate."
+                            .formatted(String.join(", ", work.deniedTools())));
+        }
+        if (work.failedSubagents() > 0 && !tolerated.contains(Reason.SubagentFailed)) {
+            Outage latest = state.waits().latest();
+            return Standing.failed(
+                    Reason.SubagentFailed,
+                    "The agent answered but %d of its subagents did not finish%s; run it again, or add SubagentFailed to tolerate."
+                            .formatted(
+                                    work.failedSubagents(),
+                                    latest == null ? "" : " (the last wait was for " + latest.cause() + ")"));
+        }
+        return Standing.of(Phase.Succeeded, Reason.Completed, "The agent finished its work.");
+    }
+
+    static Standing needsPerson(Fault fault) {
+        String fix = switch (fault.cause()) {
+            case AuthenticationFailed -> "put a valid key or token in the Secret that credentialsSecret names";
+            case SpendLimit -> "add credit or raise the account's limit";
+            case ModelNotFound -> "correct spec.model";
+            case TlsError -> "mount your CA bundle and name it in NODE_EXTRA_CA_CERTS";
+            default -> "correct the prompt or the job's settings";
+        };
+        return Standing.failed(fault.cause(), "%s; %s.".formatted(describe(fault), fix));
+    }
+
+    static Standing exhausted(RunState state, Outage outage, Exhaustion.Limit limit, Instant now) {
+        Fault fault = outage.last().fault();
+        Duration waited = state.waits().waitedUntil(now).total();
+        String why = switch (limit) {
+            case Slack -> "waiting longer could not meet the deadline; schedule the job earlier or move the deadline";
+            case MaxOverloadWait -> "retry.maxOverloadWait allows no more; raise it to wait longer";
+            case MaxUsageLimitWait -> "retry.maxUsageLimitWait allows no more; raise it to wait longer";
+            case MaxAttempts ->
+                "all %d attempts are used; raise retry.maxAttempts%s"
+                        .formatted(
+                                state.ledger().attempts(),
+                                fault.cause() == Reason.Hung ? ", or limits.idleTimeout if the work is only slow" : "");
+        };
+        return new Standing(
+                Phase.Failed,
+                fault.cause(),
+                "%s. Gave up %s because %s."
+                        .formatted(
+                                describe(fault),
+                                waited.toSeconds() == 0 ? "at once" : "after waiting " + GoDuration.format(waited),
+                                why),
+                new Exhaustion(fault.cause(), limit, waited.toSeconds(), fault.resetsAt()));
+    }
+
+    /** An outage that was never answered is the truer reason than the clock. */
+    static Standing outOfTime(RunPlan plan, RunState state, Instant now) {
+        Outage outage = state.waits().ongoing();
+        if (outage == null) {
+            return Standing.failed(
+                    Reason.DeadlineExceeded,
+                    "The work was not done by the deadline, %s; move the deadline or ask for less."
+                            .formatted(plan.window().deadline()));
+        }
+        return outage.cause().needsPerson()
+                ? needsPerson(outage.last().fault())
+                : exhausted(state, outage, Exhaustion.Limit.Slack, now);
+    }
+
+    static Optional<Standing> nothingLeftToSpend(RunPlan plan, RunState state, LaunchOrder order) {
+        if (order.costLeftUSD() != null && order.costLeftUSD() <= 0) {
+            return Optional.of(costLimit(plan, state));
+        }
+        return order.turnsLeft() != null && order.turnsLeft() <= 0 ? Optional.of(maxTurns(plan)) : Optional.empty();
+    }
+
+    static Standing costLimit(RunPlan plan, RunState state) {
+        return Standing.failed(
+                Reason.CostLimit,
+                "The run has cost %s USD and its limit is %s; raise limits.maxCostUSD or ask for less."
+                        .formatted(state.ledger().cost().usd(), plan.limits().maxCostUSD()));
+    }
+
+    static Standing maxTurns(RunPlan plan) {
+        return Standing.failed(
+                Reason.MaxTurns,
+                "The agent used all %d turns; raise limits.maxTurns or ask for less."
+                        .formatted(plan.limits().maxTurns()));
+    }
+
+    static Standing emptyAnswer() {
+        return Standing.failed(
+                Reason.NoResult, "The CLI ended with an empty answer; check that the prompt asks for one.");
+    }
+
+    static Standing neverBegan(LaunchOrder order, Exit exit, String lastWords) {
+        if (order.resume()) {
+            return Standing.failed(
+                    order.number() == 1 ? Reason.PodLost : Reason.NoResult,
+                    "The conversation could not be resumed (%s), and starting again could repeat its tool calls; check what it did, then request a new run."
+                            .formatted(lastWords));
+        }
+        return Standing.failed(
+                Reason.InvalidRequest,
+                "The CLI refused to start (exit code %d: %s); correct the job's settings for this version."
+                        .formatted(exit.code(), lastWords));
+    }
+
+    static Standing downloadNeverSucceeded(String trouble) {
+        return Standing.failed(
+                Reason.InstallFailed,
+                "The CLI could not be downloaded while slack lasted (%s); check the chart's cli.mirror and the pod's network."
+                        .formatted(trouble));
+    }
+
+    static String describe(Fault fault) {
+        String what = switch (fault.cause()) {
+            case Overloaded -> "The API is overloaded";
+            case RateLimited -> "The API is limiting the rate of requests";
+            case UsageLimit -> "A usage limit is reached" + until(fault);
+            case ServerError -> "The API has a server error";
+            case NetworkError -> "The connection to the API failed";
+            case Hung -> "The CLI hung";
+            case AuthenticationFailed -> "The credentials were refused";
+            case SpendLimit -> "The account has no credit or has reached a spend limit";
+            case ModelNotFound -> "The model does not exist or is not open to this account";
+            case TlsError -> "The API's certificate is not trusted";
+            case InvalidRequest -> "The API refused the request";
+            default -> "The CLI ended without a result";
+        };
+        String detail =
+                !fault.detail().isEmpty() ? fault.detail() : fault.status() != 0 ? "HTTP " + fault.status() : "";
+        return detail.isEmpty() ? what : what + " (" + detail + ")";
+    }
+
+    private static String until(Fault fault) {
+        if (fault.resetsAt() != null) {
+            return " until " + fault.resetsAt();
+        }
+        return fault.notBefore() == null ? "" : " until at least " + Times.wholeSeconds(fault.notBefore());
+    }
+}
