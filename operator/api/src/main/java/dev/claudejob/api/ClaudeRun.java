@@ -1,0 +1,49 @@
+package dev.claudejob.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import io.fabric8.generator.annotation.ValidationRule;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.ShortNames;
+import io.fabric8.kubernetes.model.annotation.Version;
+
+@Group(Names.GROUP)
+@Version(Names.VERSION)
+@ShortNames("crun")
+@JsonClassDescription("One run of a ClaudeJob, with a frozen copy of its spec and absolute times.")
+@ValidationRule(value = "has(self.spec)", message = "spec is required")
+@ValidationRule(
+        value = "size(self.metadata.name) <= 63",
+        message = "metadata.name must be at most 63 characters, to fit in a label")
+@AdditionalPrinterColumn(name = "Phase", jsonPath = ".status.phase")
+@AdditionalPrinterColumn(name = "Reason", jsonPath = ".status.reason")
+@AdditionalPrinterColumn(
+        name = "Retries",
+        jsonPath = ".status.retry.count",
+        type = AdditionalPrinterColumn.Type.INTEGER)
+@AdditionalPrinterColumn(name = "Cost", jsonPath = ".status.costUSD", type = AdditionalPrinterColumn.Type.NUMBER)
+@AdditionalPrinterColumn(name = "Deadline", jsonPath = ".spec.deadline")
+@AdditionalPrinterColumn(
+        name = "Age",
+        jsonPath = ".metadata.creationTimestamp",
+        type = AdditionalPrinterColumn.Type.DATE)
+@AdditionalPrinterColumn(name = "Message", jsonPath = ".status.message", priority = 1)
+public final class ClaudeRun extends Resource<RunSpec, RunStatus> {
+    public ClaudeRun() {
+        super(RunSpec.class, RunStatus.class);
+    }
+
+    public String name() {
+        return getMetadata().getName();
+    }
+
+    public RunStatus status() {
+        return requireNonNullElse(getStatus(), RunStatus.unseen(name()));
+    }
+
+    public boolean finished() {
+        return status().phase().finished();
+    }
+}

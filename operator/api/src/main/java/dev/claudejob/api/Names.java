@@ -1,0 +1,18 @@
+package dev.claudejob.api;
+
+/** The API's labels, annotations and other fixed names. */
+public final class Names {
+    public static final String GROUP = "claudejob.dev";
+    public static final String VERSION = "v1alpha1";
+    public static final String PREFIX = GROUP + "/";
+
+    public static final String JOB_LABEL = PREFIX + "job";
+    public static final String RUN_LABEL = PREFIX + "run";
+    public static final String RUN_REQUESTED = PREFIX + "run-requested";
+    public static final String RUN_DEADLINE = PREFIX + "run-deadline";
+
+    /** A pod's finalizer until its outcome is in status, and a label by which to watch just those pods. */
+    public static final String HOLD = PREFIX + "outcome-pending";
+
+    private Names() {}
+}

@@ -1,0 +1,111 @@
+package dev.claudejob.api;
+
+import dev.claudejob.core.Json;
+import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import io.fabric8.crdv2.generator.CRDGenerator;
+import io.fabric8.crdv2.generator.CRDPostProcessor;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaProps;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+
+/** Generates the CRDs, and adds what annotations cannot say about Kubernetes' own types. */
+final class Crds {
+    static final String UPSTREAM = "As in the Kubernetes API: ";
+
+    private static final KubernetesSerialization YAML = new KubernetesSerialization();
+
+    // hostPath stays so that a rule can refuse it with advice; pruned, it would be an unexplained error.
+    private static final Set<String> VOLUME_FIELDS = Set.of(
+            "name",
+            "configMap",
+            "csi",
+            "downwardAPI",
+            "emptyDir",
+            "ephemeral",
+            "hostPath",
+            "image",
+            "persistentVolumeClaim",
+            "projected",
+            "secret");
+
+    private Crds() {}
+
+    static CustomResourceDefinition generate(Class<? extends HasMetadata> type, Path scratch) {
+        var generated = new AtomicReference<HasMetadata>();
+        new CRDGenerator()
+                .customResourceClasses(List.of(type))
+                .withPostProcessor(new CRDPostProcessor() {
+                    @Override
+                    public HasMetadata process(HasMetadata crd, String version) {
+                        generated.set(crd);
+                        return crd;
+                    }
+                })
+                .inOutputDir(scratch.toFile())
+                .generate();
+        var crd = YAML.convertValue(generated.get(), CustomResourceDefinition.class);
+        var version = crd.getSpec().getVersions().getFirst();
+        List<String> order = Stream.of(type.getAnnotationsByType(AdditionalPrinterColumn.class))
+                .map(AdditionalPrinterColumn::name)
+                .toList();
+        version.getAdditionalPrinterColumns().sort(Comparator.comparingInt(column -> order.indexOf(column.getName())));
+
+        JSONSchemaProps root = schema(crd);
+        if (type == ClaudeJob.class) {
+            // Flux takes a resource without status for healthy.
+            at(root, "status").setDefault(Json.MAPPER.valueToTree(Map.of("observedGeneration", -1)));
+            JSONSchemaProps conditions = at(root, "status.conditions");
+            conditions.setXKubernetesListType("map");
+            conditions.setXKubernetesListMapKeys(List.of("type"));
+            items(conditions).setRequired(List.of("type", "status"));
+        }
+        JSONSchemaProps job = at(root, type == ClaudeJob.class ? "spec" : "spec.template");
+        items(at(job, "env")).setRequired(List.of("name"));
+        items(at(job, "pod.volumeMounts")).setRequired(List.of("name", "mountPath"));
+        items(at(job, "pod.volumes")).setRequired(List.of("name"));
+        items(at(job, "pod.volumes")).getProperties().keySet().retainAll(VOLUME_FIELDS);
+        complete(root, "");
+        return crd;
+    }
+
+    static String yaml(CustomResourceDefinition crd) {
+        return "# Generated from the Java types by ./dev generate.\n"
+                + YAML.asYaml(crd).replaceFirst("^---\n", "");
+    }
+
+    static JSONSchemaProps schema(CustomResourceDefinition crd) {
+        return crd.getSpec().getVersions().getFirst().getSchema().getOpenAPIV3Schema();
+    }
+
+    static JSONSchemaProps at(JSONSchemaProps schema, String path) {
+        for (String name : path.split("\\.", -1)) {
+            schema = schema.getProperties().get(name);
+        }
+        return schema;
+    }
+
+    /** The schema that holds the fields: a list's items, or the schema itself. */
+    static JSONSchemaProps items(JSONSchemaProps schema) {
+        return schema.getItems() == null ? schema : schema.getItems().getSchema();
+    }
+
+    private static void complete(JSONSchemaProps schema, String parent) {
+        items(schema).getProperties().forEach((name, field) -> {
+            if (field.getDescription() == null) {
+                field.setDescription(UPSTREAM + parent + "." + name + ".");
+            }
+            // The generator reads a record component's rule from both its field and its accessor.
+            field.setXKubernetesValidations(
+                    field.getXKubernetesValidations().stream().distinct().toList());
+            complete(field, name);
+        });
+    }
+}

@@ -1,0 +1,37 @@
+package dev.claudejob.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Fails when a generated file is stale. With -Dgenerate, which ./dev generate passes, it rewrites them first. */
+class GeneratedFilesTest {
+    private static final Path ROOT = Path.of("../..");
+
+    @Test
+    void crdsAndTheFieldReferenceMatchTheTypes(@TempDir Path scratch) throws IOException {
+        var job = Crds.generate(ClaudeJob.class, scratch);
+        var run = Crds.generate(ClaudeRun.class, scratch);
+        for (var crd : List.of(job, run)) {
+            // The chart has a copy because GitOps tools do not follow links out of a chart.
+            for (String folder : List.of("crds/", "helm/claudejob-operator/files/")) {
+                check(folder + crd.getMetadata().getName() + ".yaml", Crds.yaml(crd));
+            }
+        }
+        check("docs/fields.md", FieldReference.render(Crds.schema(job), Crds.schema(run)));
+    }
+
+    private static void check(String name, String expected) throws IOException {
+        Path file = ROOT.resolve(name);
+        if (Boolean.getBoolean("generate")) {
+            Files.createDirectories(file.getParent());
+            Files.writeString(file, expected);
+        }
+        assertThat(file).as("%s is stale; run ./dev generate", name).hasContent(expected);
+    }
+}
