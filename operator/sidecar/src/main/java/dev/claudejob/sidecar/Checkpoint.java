@@ -1,0 +1,29 @@
+package dev.claudejob.sidecar;
+
+import dev.claudejob.core.Json;
+import dev.claudejob.core.supervise.RunState;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a restarted sidecar carries on from.
+ *
+ * @param streamOffset how much of the running process's stream {@code state} covers
+ * @param streamTime no line after that offset was written earlier
+ */
+record Checkpoint(RunState state, @Nullable Image image, long streamOffset, Instant streamTime) {
+    private static final String FILE = "checkpoint";
+
+    static Optional<Checkpoint> load(Volumes volumes) throws IOException {
+        Path file = volumes.state(FILE);
+        return Files.exists(file) ? Optional.of(Json.read(Files.readString(file), Checkpoint.class)) : Optional.empty();
+    }
+
+    void save(Volumes volumes) throws IOException {
+        Volumes.writeAtomically(volumes.state(FILE), Json.write(this));
+    }
+}

@@ -1,0 +1,91 @@
+package dev.claudejob.sidecar;
+
+import dev.claudejob.core.Json;
+import dev.claudejob.core.supervise.LaunchOrder;
+import dev.claudejob.core.supervise.PodLayout;
+import dev.claudejob.core.supervise.RunPlan;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * One launch of the CLI as a shell script, with the files that it names. Users' text is in those files or quoted.
+ *
+ * @param files by name in the control volume
+ */
+record CliCommand(String script, Map<String, String> files) {
+    static final String BINARY = "claude";
+
+    private static final String RESUME_PROMPT = """
+            This unattended run was interrupted by an outage or a restart, not by a person. Continue the task from \
+            where it stopped, and give the whole final answer. Do not repeat tool calls that have results. A call \
+            shown as rejected or cut off by the interruption may have run in part or in full, so check its effects \
+            before running it again. If it was a subagent, first read what it had done: its transcript is in a \
+            subagents folder under $CLAUDE_CONFIG_DIR/projects.""";
+
+    static String executable(RunPlan.Cli cli) {
+        return cli.mirror() == null ? BINARY : inPod(BINARY);
+    }
+
+    static CliCommand of(RunPlan plan, String prompt, Image image, LaunchOrder order) {
+        RunPlan.Cli cli = plan.cli();
+        Map<String, String> settings = new TreeMap<>(image.pinned());
+        settings.putAll(order.variables());
+        Map<String, String> files = new HashMap<>();
+        files.put("settings.json", Json.write(Map.of("env", settings)));
+        // The CLI would take a leading slash for one of its commands, and succeed without asking the model.
+        files.put("stdin", order.resume() ? RESUME_PROMPT : prompt.startsWith("/") ? " " + prompt : prompt);
+
+        List<String> arguments = new ArrayList<>(List.of("-p", "--output-format=stream-json", "--verbose"));
+        arguments.add((order.resume() ? "--resume=" : "--session-id=") + plan.sessionId());
+        // These two are read before the CLI parses its flags, so they take the usual two-word form.
+        arguments.addAll(List.of("--settings", inPod("settings.json")));
+        if (!cli.trustSettings()) {
+            // Dropping the repository's settings drops CLAUDE.md too; naming the folder brings that back.
+            arguments.addAll(List.of("--setting-sources", "user", "--add-dir=" + PodLayout.WORKSPACE));
+        }
+        if (cli.appendSystemPrompt() != null) {
+            files.put("system-prompt", cli.appendSystemPrompt());
+            arguments.add("--append-system-prompt-file=" + inPod("system-prompt"));
+        }
+        if (order.costLeftUSD() != null) {
+            arguments.add("--max-budget-usd="
+                    + BigDecimal.valueOf(order.costLeftUSD()).toPlainString());
+        }
+        if (order.turnsLeft() != null) {
+            arguments.add("--max-turns=" + order.turnsLeft());
+        }
+        arguments.addAll(cli.arguments());
+        return new CliCommand(script(plan, image, order, arguments), files);
+    }
+
+    private static String script(RunPlan plan, Image image, LaunchOrder order, List<String> arguments) {
+        var script = new StringJoiner("\n", "", "\n");
+        order.variables().forEach((name, value) -> script.add("export " + name + "=" + quote(value)));
+        if (image.musl()) {
+            script.add("export USE_BUILTIN_RIPGREP=\"${USE_BUILTIN_RIPGREP:-0}\"");
+        }
+        // On a claim the conversation is inside the workspace, where the agent must not commit it.
+        script.add("mkdir -p \"$CLAUDE_CONFIG_DIR\" && echo '*' >\"$CLAUDE_CONFIG_DIR/.gitignore\"");
+        if (!order.resume()) {
+            // The CLI refuses a session id that an earlier, unanswered launch has used.
+            script.add("rm -f \"$CLAUDE_CONFIG_DIR\"/projects/*/" + quote(plan.sessionId() + ".jsonl"));
+        }
+        String quoted = arguments.stream().map(CliCommand::quote).collect(Collectors.joining(" "));
+        return script.add("exec %s %s <%s".formatted(executable(plan.cli()), quoted, inPod("stdin")))
+                .toString();
+    }
+
+    private static String inPod(String name) {
+        return PodLayout.CONTROL + "/" + name;
+    }
+
+    private static String quote(String text) {
+        return "'" + text.replace("'", "'\\''") + "'";
+    }
+}

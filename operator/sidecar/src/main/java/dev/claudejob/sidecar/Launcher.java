@@ -1,0 +1,109 @@
+package dev.claudejob.sidecar;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.claudejob.core.Text;
+import dev.claudejob.core.stream.Masker;
+import dev.claudejob.core.supervise.Exit;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The sidecar's end of its exchange with launcher.sh in the agent's container. Commands are numbered files, and giving
+ * one twice changes nothing, so a restarted sidecar simply gives the present one again.
+ */
+final class Launcher {
+    private static final int MAX_OUTPUT_BYTES = 64 * 1024;
+    private static final int MAX_STDERR_BYTES = 400;
+    private static final Pattern EXIT_RECORD = Pattern.compile("(\\d{1,3}) (\\d{1,9})\n");
+
+    private final Volumes volumes;
+    private final Masker masker;
+    private final RandomAccessFile wake;
+
+    Launcher(Volumes volumes, Masker masker) throws IOException, InterruptedException {
+        this.volumes = volumes;
+        this.masker = masker;
+        Path pipe = volumes.control("wake");
+        if (!Files.exists(pipe)
+                && new ProcessBuilder("mkfifo", pipe.toString())
+                                .inheritIO()
+                                .start()
+                                .waitFor()
+                        != 0) {
+            throw new IOException("cannot create " + pipe);
+        }
+        // Opened for reading too, so that it neither blocks nor fails while the launcher is not there.
+        wake = new RandomAccessFile(pipe.toFile(), "rw");
+        // The last sidecar may have been killed between a command and its wake-up.
+        wake.write('\n');
+    }
+
+    boolean started(long step) {
+        return Files.exists(volumes.control(step + ".sh"));
+    }
+
+    void start(long step, String script) throws IOException {
+        command(step + ".sh", script);
+    }
+
+    void stop(long step) throws IOException {
+        command(step + ".stop", "");
+    }
+
+    /** Ends the agent's container, and so the pod. The conversation is removed because it is not masked. */
+    void finish(boolean succeeded) throws IOException {
+        command("finish.sh", "rm -rf \"$CLAUDE_CONFIG_DIR\"\nexit " + (succeeded ? 0 : 1) + "\n");
+    }
+
+    Path stdout(long step) {
+        return volumes.output(step + ".out");
+    }
+
+    String output(long step) throws IOException {
+        return head(stdout(step));
+    }
+
+    Optional<Exit> exit(long step) throws IOException {
+        Matcher exit = EXIT_RECORD.matcher(head(volumes.output(step + ".exit")));
+        if (!exit.matches()) {
+            return Optional.empty();
+        }
+        String stderr = Text.excerpt(masker.mask(head(volumes.output(step + ".err"))), MAX_STDERR_BYTES);
+        return Optional.of(new Exit(Integer.parseInt(exit.group(1)), Integer.parseInt(exit.group(2)) > 0, stderr));
+    }
+
+    boolean terminating() {
+        return Files.exists(volumes.output("terminating"));
+    }
+
+    boolean terminated() {
+        return Files.exists(volumes.output("terminated"));
+    }
+
+    private synchronized void command(String name, String text) throws IOException {
+        Path file = volumes.control(name);
+        if (!Files.exists(file)) {
+            Volumes.writeAtomically(file, text);
+            wake.write('\n');
+        }
+    }
+
+    private static String head(Path file) throws IOException {
+        try (FileChannel channel = Volumes.openUntrusted(file).orElse(null)) {
+            if (channel == null) {
+                return "";
+            }
+            ByteBuffer bytes = ByteBuffer.allocate((int) Math.min(channel.size(), MAX_OUTPUT_BYTES));
+            channel.read(bytes);
+            return UTF_8.decode(bytes.flip()).toString();
+        }
+    }
+}

@@ -1,0 +1,30 @@
+package dev.claudejob.sidecar;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.time.InstantSource;
+
+/** The sidecar's entry point: wires it to the pod's volumes and runs it until the kubelet stops it. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] args) throws IOException, InterruptedException {
+        // Another root lets the image build, and tests, run the sidecar outside a pod.
+        Path root = Path.of(args.length > 0 ? args[0] : "/");
+        var sidecar = new Sidecar(
+                new Volumes(root), System.getenv(), new PrintStream(System.out, false, UTF_8), InstantSource.system());
+        Thread loop = Thread.currentThread();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            sidecar.windDown();
+            try {
+                loop.join();
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }));
+        sidecar.run();
+    }
+}
