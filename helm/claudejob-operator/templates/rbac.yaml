@@ -1,0 +1,24 @@
+{{- $name := include "claudejob.name" . -}}
+{{- if has .Release.Namespace .Values.watchNamespaces }}
+{{- fail "watchNamespaces: no run starts in the operator's own namespace; list the jobs' namespaces, and install the operator in another" }}
+{{- end }}
+{{- define "claudejob.jobRules" -}}
+- {apiGroups: [claudejob.dev], resources: [claudejobs], verbs: [get, list, watch]}
+- {apiGroups: [claudejob.dev], resources: [clauderuns], verbs: [get, list, watch, create, delete]}
+- {apiGroups: [claudejob.dev], resources: [claudejobs/status, clauderuns/status], verbs: [update]}
+- {apiGroups: [""], resources: [pods], verbs: [get, list, watch, create, patch, delete]}
+- {apiGroups: [""], resources: [pods/log, configmaps], verbs: [get]}
+- {apiGroups: [""], resources: [events], verbs: [create, list]}
+{{- end }}
+{{- define "claudejob.leaseRules" -}}
+- {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
+- {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [{{ . }}], verbs: [get, update, patch]}
+{{- end }}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: {{ $name }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "claudejob.labels" . | nindent 4 }}
+{{- include "claudejob.grant" (dict "root" . "name" $name "account" $name "namespaces" .Values.watchNamespaces "rules" (include "claudejob.jobRules" .)) }}
+{{- include "claudejob.grant" (dict "root" . "name" (print $name "-lease") "account" $name "namespaces" (list .Release.Namespace) "rules" (include "claudejob.leaseRules" $name)) }}

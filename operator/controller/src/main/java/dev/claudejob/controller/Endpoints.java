@@ -1,0 +1,34 @@
+package dev.claudejob.controller;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.concurrent.Executors;
+
+/** Serves the probes and the metrics. A standby is ready too, or a rolling update could never finish. */
+final class Endpoints {
+    private static final int PORT = 8080;
+
+    private Endpoints() {}
+
+    static void serve(OperatorMetrics metrics) throws IOException {
+        HttpServer server = HttpServer.create(new InetSocketAddress(PORT), 0);
+        server.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
+        server.createContext("/healthz", exchange -> reply(exchange, "ok\n"));
+        server.createContext("/readyz", exchange -> reply(exchange, "ok\n"));
+        server.createContext("/metrics", exchange -> reply(exchange, metrics.scrape()));
+        server.start();
+    }
+
+    private static void reply(HttpExchange exchange, String text) throws IOException {
+        try (exchange) {
+            byte[] body = text.getBytes(UTF_8);
+            exchange.getResponseHeaders().set("Content-Type", "text/plain; version=0.0.4; charset=utf-8");
+            exchange.sendResponseHeaders(200, body.length);
+            exchange.getResponseBody().write(body);
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package dev.claudejob.controller;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.claudejob.api.InvalidSpecException;
+import dev.claudejob.core.Json;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.LocalObjectReference;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import java.net.URI;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The chart's values, which reach the operator as one JSON variable.
+ *
+ * @param namespace the operator's own
+ * @param watchNamespaces empty for all
+ * @param image the operator's, which holds the sidecar too
+ */
+public record Settings(
+        String namespace,
+        String name,
+        Set<String> watchNamespaces,
+        String image,
+        String agentImage,
+        String imagePullPolicy,
+        List<LocalObjectReference> imagePullSecrets,
+        URI mirror,
+        ResourceRequirements agentResources,
+        ResourceRequirements sidecarResources,
+        List<EnvVar> sidecarEnv) {
+
+    static Settings fromEnvironment() {
+        return Json.read(
+                requireNonNull(
+                        System.getenv("CLAUDEJOB_SETTINGS"),
+                        "CLAUDEJOB_SETTINGS is not set; install the operator with its chart"),
+                Settings.class);
+    }
+
+    /** A pod there could run as the operator's service account. */
+    public void refuseOwnNamespace(HasMetadata resource) {
+        if (namespace.equals(resource.getMetadata().getNamespace())) {
+            throw new InvalidSpecException(
+                    "metadata.namespace", "no run starts in the operator's own namespace; use another");
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package dev.claudejob.controller;
+
+import dev.claudejob.api.Names;
+import dev.claudejob.controller.run.PodHold;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.net.HttpURLConnection;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.stream.Stream;
+
+/** Runs after {@code helm uninstall}: with the operator gone, nothing else would take its finalizer off live pods. */
+final class Uninstall {
+    private static final Duration OPERATOR_EXIT = Duration.ofSeconds(60);
+
+    private Uninstall() {}
+
+    static void releaseAllPods(KubernetesClient client, Settings settings) throws InterruptedException {
+        // A terminating operator could still create one more pod.
+        Instant giveUp = Instant.now().plus(OPERATOR_EXIT);
+        var operators =
+                client.pods().inNamespace(settings.namespace()).withLabel(Names.PREFIX + "operator", settings.name());
+        while (!operators.list().getItems().isEmpty() && Instant.now().isBefore(giveUp)) {
+            Thread.sleep(Duration.ofMillis(500));
+        }
+        Stream<Pod> held = settings.watchNamespaces().isEmpty()
+                ? client.pods().inAnyNamespace().withLabel(Names.HOLD).list().getItems().stream()
+                : settings.watchNamespaces().stream().flatMap(namespace -> heldIn(client, namespace));
+        held.forEach(pod -> PodHold.release(client, pod));
+    }
+
+    private static Stream<Pod> heldIn(KubernetesClient client, String namespace) {
+        try {
+            return client.pods().inNamespace(namespace).withLabel(Names.HOLD).list().getItems().stream();
+        } catch (KubernetesClientException e) {
+            // A namespace that has been deleted has no Role for us, and no pods.
+            if (e.getCode() == HttpURLConnection.HTTP_FORBIDDEN) {
+                return Stream.empty();
+            }
+            throw e;
+        }
+    }
+}

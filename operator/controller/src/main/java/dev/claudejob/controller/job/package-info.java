@@ -1,0 +1,4 @@
+@NullMarked
+package dev.claudejob.controller.job;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,95 @@
+package dev.claudejob.controller.run;
+
+import dev.claudejob.api.ClaudeRun;
+import dev.claudejob.api.JobSpec.ConcurrencyPolicy;
+import dev.claudejob.api.RunOrder;
+import dev.claudejob.api.RunStatus;
+import dev.claudejob.core.Times;
+import dev.claudejob.core.budget.Window;
+import dev.claudejob.core.status.Phase;
+import dev.claudejob.core.status.Progress;
+import dev.claudejob.core.status.Reason;
+import dev.claudejob.core.status.Report;
+import dev.claudejob.core.status.Standing;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+/** Whether a run may have its first pod, and whether it must make way for another run. */
+final class Admission {
+    private static final Duration RECHECK = Duration.ofSeconds(5);
+
+    private Admission() {}
+
+    static RunDecision decide(RunSnapshot snapshot, Instant now) {
+        Report report = snapshot.report();
+        Window window = snapshot.window();
+        Optional<ClaudeRun> blocker = snapshot.job().spec().policy() == ConcurrencyPolicy.Allow
+                ? Optional.empty()
+                : snapshot.siblings().stream()
+                        .filter(other ->
+                                !newer(other, snapshot) || other.status().podName() != null)
+                        .min(RunOrder.OLDEST_FIRST);
+        if (blocker.isEmpty()) {
+            return now.isAfter(window.latestStart(false))
+                    ? new RunDecision.Finish(report.endedWith(tooLate(report.standing(), window, now), now))
+                    : new RunDecision.NewPod(Progress.NONE, false, RunDecision.STARTING);
+        }
+        String active = blocker.get().name();
+        // A run that is being replaced, or is past its own deadline, is about to end: that is worth the start
+        // tolerance.
+        boolean aboutToEnd = snapshot.job().spec().policy() == ConcurrencyPolicy.Replace
+                || Times.reached(now, blocker.get().getSpec().deadline());
+        Instant waitUntil = aboutToEnd
+                ? window.latestStart(false)
+                : Times.earlier(window.slackEnd(Duration.ZERO), window.latestStart(false));
+        boolean superseded = snapshot.siblings().stream().anyMatch(other -> newer(other, snapshot));
+        if (superseded || Times.reached(now, waitUntil)) {
+            return new RunDecision.Finish(report.endedWith(
+                    Standing.of(
+                            Phase.Skipped,
+                            Reason.StillRunning,
+                            "Not started: %s was still active when %s; space the slots further apart, or change concurrencyPolicy."
+                                    .formatted(
+                                            active,
+                                            superseded
+                                                    ? "a newer run took this one's place"
+                                                    : "this run's slack ran out")),
+                    now));
+        }
+        return new RunDecision.Show(
+                report.with(Standing.of(
+                        Phase.Pending,
+                        Reason.WaitingForPrevious,
+                        "Waiting for %s to end, until %s.".formatted(active, Times.wholeSeconds(waitUntil)))),
+                Times.earlier(now.plus(RECHECK), waitUntil));
+    }
+
+    static Optional<Standing> cancellation(RunSnapshot snapshot) {
+        RunStatus status = snapshot.run().status();
+        // Once recorded it holds, even if the run that asked for it has gone.
+        if (status.reason() == Reason.Cancelled) {
+            return Optional.of(Standing.failed(Reason.Cancelled, status.message()));
+        }
+        if (snapshot.run().getSpec().cancelled()) {
+            return Optional.of(Standing.failed(Reason.Cancelled, "Stopped because spec.cancel was set."));
+        }
+        // A newer run asks only by waiting, so one that is itself too late to start stops nothing.
+        return snapshot.siblings().stream()
+                .filter(other -> newer(other, snapshot)
+                        && other.getSpec().template().policy() == ConcurrencyPolicy.Replace
+                        && other.status().reason() == Reason.WaitingForPrevious)
+                .findFirst()
+                .map(other -> Standing.failed(
+                        Reason.Cancelled,
+                        "Stopped to make way for %s, as concurrencyPolicy is Replace.".formatted(other.name())));
+    }
+
+    private static Standing tooLate(Standing last, Window window, Instant now) {
+        return last.reason() == Reason.PodCannotStart ? PodStart.gaveUp(last) : Standing.notEnoughTime(window, now);
+    }
+
+    private static boolean newer(ClaudeRun other, RunSnapshot snapshot) {
+        return RunOrder.OLDEST_FIRST.compare(other, snapshot.run()) > 0;
+    }
+}

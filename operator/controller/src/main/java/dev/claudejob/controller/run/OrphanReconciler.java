@@ -1,0 +1,40 @@
+package dev.claudejob.controller.run;
+
+import dev.claudejob.api.ClaudeRun;
+import dev.claudejob.controller.Api;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import java.time.Duration;
+
+/** Releases a deleted pod whose run is gone. Runs have no finalizer, so nothing else would. */
+public final class OrphanReconciler implements Reconciler<Pod> {
+    private static final Duration RECHECK = Duration.ofSeconds(5);
+
+    private final KubernetesClient client;
+
+    public OrphanReconciler(KubernetesClient client) {
+        this.client = client;
+    }
+
+    @Override
+    public UpdateControl<Pod> reconcile(Pod pod, Context<Pod> context) {
+        if (!pod.isMarkedForDeletion() || context.isPrimaryResourceDeleted()) {
+            return UpdateControl.noUpdate();
+        }
+        boolean awaited = Api.owner(pod)
+                .map(owner -> client.resources(ClaudeRun.class)
+                        .inNamespace(pod.getMetadata().getNamespace())
+                        .withName(owner.getName())
+                        .get())
+                .filter(run -> pod.hasOwnerReferenceFor(run) && !run.isMarkedForDeletion())
+                .isPresent();
+        if (awaited) {
+            return UpdateControl.<Pod>noUpdate().rescheduleAfter(RECHECK);
+        }
+        PodHold.release(client, pod);
+        return UpdateControl.noUpdate();
+    }
+}

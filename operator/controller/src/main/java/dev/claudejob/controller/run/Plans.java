@@ -1,0 +1,62 @@
+package dev.claudejob.controller.run;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.claudejob.api.ClaudeRun;
+import dev.claudejob.api.JobSpec;
+import dev.claudejob.api.Lists;
+import dev.claudejob.api.Names;
+import dev.claudejob.api.ValidJob;
+import dev.claudejob.controller.Settings;
+import dev.claudejob.core.Json;
+import dev.claudejob.core.budget.Budget;
+import dev.claudejob.core.budget.Window;
+import dev.claudejob.core.supervise.RunPlan;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Quantity;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Turns a run into the plan that its sidecar follows. */
+final class Plans {
+    static final String PLAN_ANNOTATION = Names.PREFIX + "plan";
+    static final String PROMPT_ANNOTATION = Names.PREFIX + "prompt";
+
+    private Plans() {}
+
+    static RunPlan of(ClaudeRun run, ValidJob job, Settings settings, RunDecision.NewPod pod, Instant now) {
+        JobSpec spec = job.spec();
+        Window window = job.window(run.getSpec().scheduledTime(), run.getSpec().deadline());
+        Quantity memoryLimit =
+                PodFactory.agentResources(spec, settings).getLimits().get("memory");
+        var cli = new RunPlan.Cli(
+                job.version(),
+                requireNonNullElse(spec.podOptions().preinstalled(), false) ? null : settings.mirror(),
+                arguments(spec),
+                spec.appendSystemPrompt(),
+                spec.trustsSettings(),
+                memoryLimit == null ? null : memoryLimit.toString());
+        Budget budget = Budget.derive(window, pod.inherited().work().worked(), now);
+        return new RunPlan(
+                run.getMetadata().getUid(), cli, window, job.limits(), budget, pod.inherited(), pod.resume());
+    }
+
+    static RunPlan read(Pod pod) {
+        return Json.read(requireNonNull(pod.getMetadata().getAnnotations().get(PLAN_ANNOTATION)), RunPlan.class);
+    }
+
+    /** Each is one word, so that no value can be taken for a flag. */
+    private static List<String> arguments(JobSpec spec) {
+        return Stream.of(
+                        Stream.of("--permission-mode=" + spec.permissions().flag()),
+                        Stream.ofNullable(spec.model()).map(model -> "--model=" + model),
+                        Stream.ofNullable(spec.fallbackModel()).map(model -> "--fallback-model=" + model),
+                        Lists.orEmpty(spec.allowedTools()).stream().map(tool -> "--allowedTools=" + tool),
+                        Lists.orEmpty(spec.disallowedTools()).stream().map(tool -> "--disallowedTools=" + tool))
+                .flatMap(Function.identity())
+                .toList();
+    }
+}

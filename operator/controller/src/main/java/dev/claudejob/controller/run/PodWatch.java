@@ -1,0 +1,157 @@
+package dev.claudejob.controller.run;
+
+import dev.claudejob.api.ClaudeRun;
+import dev.claudejob.api.JobSpec;
+import dev.claudejob.api.Names;
+import dev.claudejob.controller.Api;
+import dev.claudejob.core.status.Report;
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers what is known of runs' pods, and wakes the run reconciler when a sidecar speaks. */
+final class PodWatch extends AbstractEventSource<Void, ClaudeRun> {
+    private static final String BY_OWNER = "owner";
+    private static final Duration SLOW_START = Duration.ofSeconds(3);
+
+    private final KubernetesClient client;
+    private final InstantSource clock;
+    private final InformerEventSource<Pod, ClaudeRun> heldPods;
+    private final Map<String, LogFollower> followersByPodUid = new ConcurrentHashMap<>();
+
+    PodWatch(EventSourceContext<ClaudeRun> context, InstantSource clock) {
+        super(Void.class, "sidecar-logs");
+        this.client = context.getClient();
+        this.clock = clock;
+        heldPods = new InformerEventSource<>(
+                InformerEventSourceConfiguration.from(Pod.class, ClaudeRun.class)
+                        .withNamespacesInheritedFromController()
+                        .withLabelSelector(Names.HOLD)
+                        .withOnDeleteFilter((pod, _) -> {
+                            forget(pod);
+                            return true;
+                        })
+                        .build(),
+                context);
+        heldPods.addIndexer(BY_OWNER, Api::ownerUid);
+    }
+
+    /** As an event source this only wakes the reconciler. */
+    @Override
+    public Set<Void> getSecondaryResources(ClaudeRun run) {
+        return Set.of();
+    }
+
+    List<EventSource<?, ClaudeRun>> eventSources() {
+        return List.of(heldPods, this);
+    }
+
+    void wake(ClaudeRun run) {
+        wake(ResourceID.fromResource(run));
+    }
+
+    List<Pod> held(ClaudeRun run) {
+        return heldPods.byIndex(BY_OWNER, run.getMetadata().getUid());
+    }
+
+    /** The run's newest pod, even one that was created just before a crash and never recorded. */
+    RunSnapshot.@Nullable Observed observe(ClaudeRun run, Instant now) {
+        String recordedName = run.status().podName();
+        Optional<PodFacts> recorded = Optional.ofNullable(recordedName).flatMap(name -> find(run, name));
+        Optional<RunSnapshot.Observed> observed = recorded.map(pod -> listen(run, pod, now));
+        boolean mayHaveSuccessor = recorded.map(PodFacts::ended).orElse(true)
+                && observed.map(RunSnapshot.Observed::heard)
+                        .filter(report -> report.standing().phase().finished())
+                        .isEmpty();
+        Optional<PodFacts> successor =
+                mayHaveSuccessor ? find(run, RunSnapshot.podAfter(run, recordedName)) : Optional.empty();
+        return successor.map(pod -> listen(run, pod, now)).or(() -> observed).orElse(null);
+    }
+
+    void release(Pod pod) {
+        PodHold.release(client, pod);
+        forget(pod);
+    }
+
+    /** Only the server can say that a pod does not exist. */
+    private Optional<PodFacts> find(ClaudeRun run, String name) {
+        return held(run).stream()
+                .filter(pod -> pod.getMetadata().getName().equals(name))
+                .findFirst()
+                .or(() -> Optional.ofNullable(client.pods()
+                        .inNamespace(run.getMetadata().getNamespace())
+                        .withName(name)
+                        .get()))
+                .filter(pod -> pod.hasOwnerReferenceFor(run))
+                .map(PodFacts::new);
+    }
+
+    private RunSnapshot.Observed listen(ClaudeRun run, PodFacts pod, Instant now) {
+        var id = ResourceID.fromResource(run);
+        LogFollower follower = followersByPodUid.computeIfAbsent(
+                pod.pod().getMetadata().getUid(), _ -> new LogFollower(client, pod.pod(), clock, () -> wake(id)));
+        Report followed = follower.newest();
+        if (pod.ended() && pod.scheduled() && (followed == null || followed.settledAt() == null)) {
+            follower.readToEnd();
+        } else if (!pod.ended() && pod.sidecarRunning()) {
+            follower.follow();
+        }
+        // On a tie the log's line wins, since the termination message is a short form.
+        Report heard = Stream.concat(Stream.ofNullable(follower.newest()), pod.lastWords().stream())
+                .reduce((logged, last) -> last.number() > logged.number() ? last : logged)
+                .orElse(null);
+        return new RunSnapshot.Observed(
+                pod, heard, follower.heardAt(), heard == null ? mountWarning(run, pod, now) : null);
+    }
+
+    /** A volume that cannot be mounted shows only in events. */
+    private @Nullable String mountWarning(ClaudeRun run, PodFacts pod, Instant now) {
+        JobSpec spec = run.getSpec().template();
+        boolean hasOwnVolumes = spec.claimName() != null || spec.podOptions().volumes() != null;
+        if (!hasOwnVolumes
+                || !pod.scheduled()
+                || pod.sidecarRunning()
+                || now.isBefore(pod.createdAt().plus(SLOW_START))) {
+            return null;
+        }
+        List<Event> warnings = client.v1()
+                .events()
+                .inNamespace(run.getMetadata().getNamespace())
+                .withFields(Map.of("involvedObject.uid", pod.pod().getMetadata().getUid(), "type", "Warning"))
+                .list()
+                .getItems();
+        return warnings.stream()
+                .filter(event ->
+                        Set.of("FailedMount", "FailedAttachVolume").contains(String.valueOf(event.getReason())))
+                .map(event -> PodFacts.describe(event.getReason(), event.getMessage()))
+                .reduce((_, later) -> later)
+                .orElse(null);
+    }
+
+    private void wake(ResourceID run) {
+        getEventHandler().handleEvent(new io.javaoperatorsdk.operator.processing.event.Event(run));
+    }
+
+    private void forget(Pod pod) {
+        LogFollower follower = followersByPodUid.remove(pod.getMetadata().getUid());
+        if (follower != null) {
+            follower.close();
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package dev.claudejob.controller.run;
+
+import dev.claudejob.core.Times;
+import dev.claudejob.core.status.Phase;
+import dev.claudejob.core.status.Reason;
+import dev.claudejob.core.status.Report;
+import dev.claudejob.core.status.Standing;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+/** Decides the next step of an unfinished run. The first rule that applies gives the reason. */
+final class RunRules {
+    private static final Duration RECHECK = Duration.ofSeconds(15);
+
+    /** The sidecar repeats its state every 30 s. */
+    private static final Duration SILENCE = Duration.ofSeconds(45);
+
+    private RunRules() {}
+
+    static RunDecision decide(RunSnapshot snapshot, Instant now) {
+        Report report = snapshot.report();
+        RunSnapshot.Observed pod = snapshot.pod();
+        Optional<Standing> cancelled = Admission.cancellation(snapshot);
+        if (pod == null) {
+            if (cancelled.isPresent()) {
+                return new RunDecision.Finish(report.endedWith(cancelled.get(), now));
+            }
+            return snapshot.run().status().podName() == null
+                    ? Admission.decide(snapshot, now)
+                    : new RunDecision.Finish(report.endedWith(PodLoss.vanished(report), now));
+        }
+        // A sidecar that waited in vain for the agent's container knows only that time ran out.
+        boolean blamesTheClock = report.standing().reason() == Reason.NotEnoughTime
+                && !pod.facts().agentStarted();
+        if (report.standing().phase().finished() && !blamesTheClock) {
+            return new RunDecision.Finish(report);
+        }
+        if (pod.facts().ended()) {
+            return cancelled.isPresent()
+                    ? new RunDecision.Finish(report.endedWith(cancelled.get(), now))
+                    : PodLoss.decide(snapshot, pod.facts(), now);
+        }
+        boolean silent = Times.reached(now, pod.silentSince().plus(SILENCE));
+        Instant deadline = snapshot.window().deadline();
+        boolean started = pod.facts().agentStarted()
+                || (report.number() > 0 && !blamesTheClock && report.standing().phase() != Phase.Pending);
+        if (silent && Times.reached(now, deadline) && (started || cancelled.isPresent())) {
+            return new RunDecision.Finish(report.endedWith(cancelled.orElseGet(() -> PodLoss.silent(report)), now));
+        }
+        if (cancelled.isPresent()) {
+            Phase phase = snapshot.run().status().phase() == Phase.Pending ? Phase.Pending : Phase.Running;
+            return new RunDecision.StopPod(report.with(
+                    Standing.of(phase, Reason.Cancelled, cancelled.get().message())));
+        }
+        if (!started) {
+            return PodStart.decide(snapshot, pod, now);
+        }
+        Instant recheckAt = now.isBefore(deadline) ? Times.earlier(now.plus(RECHECK), deadline) : now.plusSeconds(2);
+        if (report.number() == 0 && report.standing().reason() == Reason.PodCannotStart) {
+            return new RunDecision.Show(report.with(RunDecision.STARTING), recheckAt);
+        }
+        return new RunDecision.Show(silent ? report.with(unheard(report.standing(), pod)) : report, recheckAt);
+    }
+
+    private static Standing unheard(Standing last, RunSnapshot.Observed pod) {
+        return Standing.of(
+                last.phase(),
+                last.reason(),
+                "Nothing has been heard from the pod since %s; it may still be working, so it is not replaced. Check its node."
+                        .formatted(Times.wholeSeconds(pod.silentSince())));
+    }
+}

@@ -1,0 +1,71 @@
+package dev.claudejob.controller.run;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.claudejob.api.ClaudeRun;
+import dev.claudejob.api.RunStatus;
+import dev.claudejob.api.ValidJob;
+import dev.claudejob.core.budget.Window;
+import dev.claudejob.core.status.Report;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a decision about an unfinished run may look at.
+ *
+ * @param siblings the job's other unfinished runs
+ * @param pod null before the first, or if the recorded one no longer exists
+ */
+record RunSnapshot(
+        ClaudeRun run,
+        ValidJob job,
+        List<ClaudeRun> siblings,
+        @Nullable Observed pod) {
+    /**
+     * @param heard the newest state line, from the log or the termination message
+     * @param silentSince when the log last gave anything, or when this operator began to listen
+     * @param warning the latest warning event, fetched only for a pod that is slow to start
+     */
+    record Observed(
+            PodFacts facts,
+            @Nullable Report heard,
+            Instant silentSince,
+            @Nullable String warning) {}
+
+    Window window() {
+        return job.window(run.getSpec().scheduledTime(), run.getSpec().deadline());
+    }
+
+    RunStatus.Placement placement() {
+        RunStatus.Placement recorded = run.status().placement();
+        return pod == null || pod.facts.name().equals(recorded.podName()) ? recorded : placement(pod.facts);
+    }
+
+    RunStatus.Placement placement(PodFacts newPod) {
+        return new RunStatus.Placement(
+                requireNonNullElse(run.status().startTime(), newPod.createdAt()),
+                newPod.name(),
+                Plans.read(newPod.pod()).budget());
+    }
+
+    /** The newest that is known. After a restart the log is read from its start, and status must not go back. */
+    Report report() {
+        Report recorded = run.status().report();
+        if (pod == null) {
+            return recorded;
+        }
+        Report known = pod.facts.name().equals(run.status().podName())
+                ? recorded
+                : recorded.numbered(0).with(RunDecision.STARTING);
+        return pod.heard != null && pod.heard.number() >= known.number() ? pod.heard : known;
+    }
+
+    static long podNumber(@Nullable String podName) {
+        return podName == null ? 0 : Long.parseLong(podName.substring(podName.lastIndexOf('-') + 1));
+    }
+
+    static String podAfter(ClaudeRun run, @Nullable String podName) {
+        return run.name() + "-" + (podNumber(podName) + 1);
+    }
+}
