@@ -1,0 +1,131 @@
+# shellcheck shell=bash
+# Builds the images as archives in $IMAGES, with no Docker engine. The layers that rarely change are cached.
+
+IMAGES=$PWD/target/images
+VERSION=$(sed -n 's/^appVersion: //p' helm/claudejob-operator/Chart.yaml)
+JRE_MODULES=java.base,java.logging,java.management,java.naming,java.net.http,java.sql,java.xml,jdk.httpserver,jdk.management,jdk.unsupported
+
+fingerprint() {
+  sha256sum | cut -c1-16
+}
+
+pack() {
+  tar -C "$1" --sort=name --mtime=@1 --owner=0 --group=0 --numeric-owner -cf "$2.draft" .
+  mv "$2.draft" "$2"
+}
+
+# Takes the archive to write, the last of mmdebstrap's stages that will run, and its options.
+debian_layer() {
+  need_debs mmdebstrap debian-archive-keyring
+  # shellcheck disable=SC2016  # mmdebstrap expands the hook, which removes what it copied from this machine
+  mmdebstrap --quiet --format=tar "${@:3}" "--$2-hook="'rm "$1/etc/hostname" "$1/etc/resolv.conf"' bookworm "$1.draft"
+  mv "$1.draft" "$1"
+}
+
+# shellcheck disable=SC2016  # mmdebstrap expands the hook
+agent_layer() {
+  debian_layer "$1" customize --variant=essential --include=git,openssh-client,ca-certificates \
+    --dpkgopt='path-exclude=/usr/share/man/*' --dpkgopt='path-exclude=/usr/share/locale/*' \
+    --customize-hook='chroot "$1" useradd --uid 1000 --user-group --home-dir /claudejob/home --shell /bin/bash agent'
+}
+
+java_layer() {
+  local root=$IMAGES/java applet
+  rm -rf "$root" && mkdir -p "$root/bin"
+  "$JAVA_HOME/bin/jlink" --add-modules $JRE_MODULES --no-header-files --no-man-pages --output "$root/opt/java"
+  "$root/opt/java/bin/java" -Xshare:dump -XX:+UseCompactObjectHeaders >/dev/null
+  # The JDK's own trust store is often the building machine's, with whatever was added to it.
+  rm -f "$root/opt/java/lib/security/cacerts"
+  tar -xOf "$AGENT_LAYER" ./etc/ssl/certs/ca-certificates.crt >"$IMAGES/roots.pem"
+  "$JAVA_HOME/bin/java" hack/TrustStore.java "$IMAGES/roots.pem" "$root/opt/java/lib/security/cacerts"
+  for applet in sh mkfifo cat ls kill; do ln -s busybox "$root/bin/$applet"; done
+  pack "$root" "$1"
+}
+
+# Takes the folder of an image's files, a module, its command's name, its main class and the JVM's options.
+add_program() {
+  local root=$1 module=$2
+  mkdir -p "$root/opt/$module" "$root/bin"
+  cp -r "operator/$module/target/claudejob-$module.jar" "operator/$module/target/lib" "$root/opt/$module"
+  printf '#!/bin/sh\nexec /opt/java/bin/java %s -cp %s %s "$@"\n' "${JVM[*]} ${*:5}" \
+    "/opt/$module/claudejob-$module.jar" "dev.claudejob.$module.$4" >"$root/bin/$3"
+  chmod -R a+rX "$root" && chmod a+x "$root/bin/$3"
+}
+JVM=(-XX:+UseSerialGC -XX:+UseCompactObjectHeaders -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError)
+
+operator_layer() {
+  local root=$IMAGES/operator
+  rm -rf "$root"
+  add_program "$root" controller claudejob-operator Main -XX:TieredStopAtLevel=1 -XX:MaxRAMPercentage=70 -Xms32m
+  add_program "$root" sidecar claudejob-sidecar Main -Xms8m -Xmx64m
+  pack "$root" "$1"
+}
+
+fake_api_layer() {
+  local root=$IMAGES/fake-api
+  rm -rf "$root"
+  add_program "$root" e2e fake-api FakeApi -Xmx512m -Dsun.net.httpserver.nodelay=true
+  pack "$root" "$1"
+}
+
+# Takes the image's name, its config as JSON, and its layers.
+write_image() {
+  local name=$1 config=$2 folder=$IMAGES/$1.parts layer digest digests=() files=()
+  rm -rf "$folder" && mkdir "$folder"
+  for layer in "${@:3}"; do
+    digest=$(sha256sum <"$layer" | cut -c1-64)
+    ln -s "$layer" "$folder/$digest.tar"
+    digests+=("\"sha256:$digest\"") files+=("\"$digest.tar\"")
+  done
+  local IFS=,
+  echo "{\"architecture\": \"$(dpkg --print-architecture)\", \"os\": \"linux\", \"config\": $config,
+    \"rootfs\": {\"type\": \"layers\", \"diff_ids\": [${digests[*]}]}}" >"$folder/config.json"
+  echo "[{\"Config\": \"config.json\", \"RepoTags\": [\"localhost/$name:$VERSION\"], \"Layers\": [${files[*]}]}]" \
+    >"$folder/manifest.json"
+  (cd "$folder" && tar -chf "$IMAGES/$name.tar" -- *)
+}
+
+# Names the sources that the images are built from.
+sources_fingerprint() {
+  find pom.xml hack/images.sh operator/*/pom.xml operator/*/src/main -type f | sort | xargs sha256sum | fingerprint
+}
+
+build_images() {
+  need_jdk
+  [[ $(cat "$IMAGES/built" 2>/dev/null) != "$(sources_fingerprint)" ]] || return 0
+  say "Building the images"
+  mkdir -p "$IMAGES" "$CACHE/layers"
+  rm -rf operator/*/target/lib
+  maven --quiet package -DskipTests
+  # The month is in the name so that Debian's security updates get in.
+  local recipe glibc java path='"PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"'
+  recipe=$({ declare -f debian_layer agent_layer java_layer; date +%Y%m; echo $JRE_MODULES; } | fingerprint)
+  AGENT_LAYER=$CACHE/layers/agent-$recipe.tar
+  glibc=$CACHE/layers/glibc-$recipe.tar
+  java=$CACHE/layers/java-$recipe-$(fingerprint <"$JAVA_HOME/release").tar
+  [[ -f $AGENT_LAYER ]] || agent_layer "$AGENT_LAYER"
+  [[ -f $glibc ]] || debian_layer "$glibc" extract --variant=extract --include=libc6,libstdc++6,zlib1g,busybox
+  [[ -f $java ]] || java_layer "$java"
+  operator_layer "$IMAGES/operator.layer"
+  fake_api_layer "$IMAGES/fake-api.layer"
+
+  write_image claudejob-agent "{\"User\": \"1000:1000\", \"Env\": [$path, \"LANG=C.UTF-8\", \"SHELL=/bin/bash\"], \"Cmd\": [\"bash\"]}" \
+    "$AGENT_LAYER"
+  write_image claudejob-operator "{\"User\": \"1000:1000\", \"Env\": [$path], \"Entrypoint\": [\"claudejob-operator\"]}" \
+    "$glibc" "$java" "$IMAGES/operator.layer"
+  write_image claudejob-fake-api "{\"User\": \"1000:1000\", \"Env\": [$path], \"Entrypoint\": [\"fake-api\"]}" \
+    "$glibc" "$java" "$IMAGES/fake-api.layer"
+  sources_fingerprint >"$IMAGES/built"
+}
+
+push_images() {
+  local registry=${1:?usage: ./dev push REGISTRY [TAG]} tag=${2:-$VERSION} name
+  need_clients
+  build_images
+  for name in claudejob-operator claudejob-agent; do
+    crane push "$IMAGES/$name.tar" "${registry%/}/$name:$tag"
+  done
+  say "Install them with:"
+  echo "helm upgrade --install claudejob-operator helm/claudejob-operator -n claudejob-system --create-namespace" \
+    "--set image.registry=${registry%/} --set-string image.tag=$tag"
+}

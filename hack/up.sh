@@ -1,0 +1,57 @@
+# shellcheck shell=bash
+# Brings up the test cluster with the operator, the fake API and a mirror of the CLI.
+
+CLI_VERSIONS=(2.1.358 2.1.301 2.1.292 2.1.199)
+FAKE_API=http://fake-api.claudejob-test.svc.cluster.local
+
+# Lays out the npm builds as the release host does. They are the same files, and are never run outside the cluster.
+fetch_cli() {
+  local version platform=linux-x64 folder package
+  [[ $(uname -m) != aarch64 ]] || platform=linux-arm64
+  for version in "${CLI_VERSIONS[@]}"; do
+    folder=$CACHE/cli/$version
+    [[ ! -f $folder/manifest.json ]] || continue
+    say "Fetching Claude Code $version"
+    need_program npm npm
+    mkdir -p "$folder/$platform"
+    package=$folder/$(cd "$folder" && npm pack --loglevel=error "@anthropic-ai/claude-code-$platform@$version")
+    tar -xzf "$package" -C "$folder/$platform" --strip-components=1 package/claude
+    rm "$package"
+    printf '{"version": "%s", "platforms": {"%s": {"binary": "claude", "checksum": "%s", "size": %s}}}\n' \
+      "$version" $platform "$(sha256sum <"$folder/$platform/claude" | cut -c1-64)" \
+      "$(stat -c %s "$folder/$platform/claude")" >"$folder/manifest.json"
+    chmod -R a+rX "$CACHE/cli"
+  done
+}
+
+install_fake_api() {
+  sed "s|@VERSION@|$VERSION|; s|@BUILD@|$1|; s|@CLI@|$CACHE/cli|" hack/fake-api.yaml | kubectl apply -f - >/dev/null
+}
+
+# Gives a namespace the Secret that the examples name, pointing at the fake API.
+fake_credentials() {
+  kubectl create secret generic anthropic -n "$1" --from-literal=ANTHROPIC_API_KEY=dummy-key-for-the-fake-api \
+    --from-literal=ANTHROPIC_BASE_URL=$FAKE_API --dry-run=client -o yaml | kubectl apply -f - >/dev/null
+}
+
+up() {
+  need_cluster_programs
+  fetch_cli
+  build_images
+  "$CLUSTER" up
+  eval "$("$CLUSTER" env)"
+  local build name
+  build=$(cat "$IMAGES/built")
+  if [[ $(kubectl get deployment fake-api -n claudejob-test -o 'jsonpath={..annotations.build}' 2>/dev/null) != "$build" ]]; then
+    say "Loading the images"
+    for name in operator agent fake-api; do "$CLUSTER" load "$IMAGES/claudejob-$name.tar" >/dev/null; done
+    install_fake_api "$build"
+  fi
+  helm upgrade --install claudejob-operator helm/claudejob-operator -n claudejob-system --create-namespace \
+    --reset-values --force-conflicts --set cli.mirror=$FAKE_API/releases --set-string podAnnotations.build="$build" >/dev/null
+  fake_credentials default
+  kubectl rollout status deployment/fake-api -n claudejob-test --timeout=180s >/dev/null
+  kubectl rollout status deployment/claudejob-operator -n claudejob-system --timeout=180s >/dev/null
+  # shellcheck disable=SC2016  # for the user to run
+  say 'Up. For kubectl and helm: eval "$(./dev env)"'
+}

@@ -1,0 +1,53 @@
+package dev.claudejob.e2e;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the fake API answers one conversation. Like a model, it picks its next turn from the history in the request, so
+ * a prompt that is replayed gets its tool calls again, and one that is resumed does not.
+ *
+ * @param match text that the conversation's first message contains
+ */
+public record Script(String match, List<Turn> turns, List<Fault> faults) {
+    /**
+     * One reply. The last repeats for ever.
+     *
+     * @param tool null for a final answer
+     * @param outputTokens what the reply costs; 100 if 0
+     */
+    public record Turn(
+            @Nullable String text,
+            @Nullable String tool,
+            @Nullable Map<String, Object> input,
+            long outputTokens) {}
+
+    /**
+     * Stands in for a turn until it is over: after so many requests or seconds, or never if both are 0.
+     *
+     * @param turn counts from 0
+     * @param code the error's {@code details.error_code}
+     */
+    public record Fault(
+            int turn,
+            Kind kind,
+            int times,
+            long seconds,
+            int status,
+            @Nullable String message,
+            @Nullable String code,
+            @Nullable Map<String, String> headers) {}
+
+    public enum Kind {
+        HTTP_ERROR,
+        /** A 429 that names the fault's end as its reset time. */
+        USAGE_LIMIT,
+        NO_RESPONSE,
+        DISCONNECT,
+        STALL_MID_BLOCK,
+        DROP_MID_BLOCK,
+        DROP_AFTER_BLOCK,
+        ERROR_MID_BLOCK
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.claudejob.e2e;
+
+import org.jspecify.annotations.NullMarked;
