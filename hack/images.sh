@@ -38,7 +38,7 @@ java_layer() {
   rm -f "$root/opt/java/lib/security/cacerts"
   tar -xOf "$AGENT_LAYER" ./etc/ssl/certs/ca-certificates.crt >"$IMAGES/roots.pem"
   "$JAVA_HOME/bin/java" hack/TrustStore.java "$IMAGES/roots.pem" "$root/opt/java/lib/security/cacerts"
-  for applet in sh mkfifo cat ls kill; do ln -s busybox "$root/bin/$applet"; done
+  for applet in sh mkfifo cat ls kill rm sleep; do ln -s busybox "$root/bin/$applet"; done
   pack "$root" "$1"
 }
 
@@ -111,6 +111,8 @@ build_images() {
 
   write_image claudejob-agent "{\"User\": \"1000:1000\", \"Env\": [$path, \"LANG=C.UTF-8\", \"SHELL=/bin/bash\"], \"Cmd\": [\"bash\"]}" \
     "$AGENT_LAYER"
+  # For the tests: most images that people bring run as root.
+  write_image claudejob-root "{\"Env\": [$path]}" "$AGENT_LAYER"
   write_image claudejob-operator "{\"User\": \"1000:1000\", \"Env\": [$path], \"Entrypoint\": [\"claudejob-operator\"]}" \
     "$glibc" "$java" "$IMAGES/operator.layer"
   write_image claudejob-fake-api "{\"User\": \"1000:1000\", \"Env\": [$path], \"Entrypoint\": [\"fake-api\"]}" \

@@ -44,7 +44,7 @@ up() {
   build=$(cat "$IMAGES/built")
   if [[ $(kubectl get deployment fake-api -n claudejob-test -o 'jsonpath={..annotations.build}' 2>/dev/null) != "$build" ]]; then
     say "Loading the images"
-    for name in operator agent fake-api; do "$CLUSTER" load "$IMAGES/claudejob-$name.tar" >/dev/null; done
+    for name in operator agent root fake-api; do "$CLUSTER" load "$IMAGES/claudejob-$name.tar" >/dev/null; done
     install_fake_api "$build"
   fi
   helm upgrade --install claudejob-operator helm/claudejob-operator -n claudejob-system --create-namespace \

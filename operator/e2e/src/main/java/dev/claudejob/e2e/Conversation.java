@@ -11,23 +11,21 @@ public final class Conversation {
     /** @param fault the index of the script's fault that answered, or -1 */
     public record Call(Instant at, int turn, int fault, boolean toolCall, String userAgent) {}
 
-    public record Log(List<Call> calls, @Nullable JsonNode firstRequest) {}
+    public record Log(List<Call> calls, @Nullable JsonNode lastRequest) {}
 
     /** @param faultEnd when a timed fault will be over */
     record Step(Script.Turn turn, Script.@Nullable Fault fault, Instant faultEnd) {}
 
     private final Script script;
     private final List<Call> calls = new ArrayList<>();
-    private @Nullable JsonNode firstRequest;
+    private @Nullable JsonNode lastRequest;
 
     Conversation(Script script) {
         this.script = script;
     }
 
     synchronized Step next(JsonNode request, String userAgent, Instant now) {
-        if (firstRequest == null) {
-            firstRequest = request;
-        }
+        lastRequest = request;
         int position = (int) request.path("messages")
                 .valueStream()
                 .flatMap(message -> message.path("content").valueStream())
@@ -51,6 +49,6 @@ public final class Conversation {
     }
 
     synchronized Log log() {
-        return new Log(List.copyOf(calls), firstRequest);
+        return new Log(List.copyOf(calls), lastRequest);
     }
 }

@@ -64,16 +64,7 @@ final class Replies {
             case DISCONNECT -> throw new IOException("scripted disconnect");
             case STALL_MID_BLOCK, DROP_MID_BLOCK, DROP_AFTER_BLOCK, ERROR_MID_BLOCK -> {
                 if (streaming) {
-                    stream(
-                            exchange,
-                            message(
-                                    model,
-                                    new Script.Turn(
-                                            "Let me think about that.",
-                                            null,
-                                            null,
-                                            step.turn().outputTokens())),
-                            fault);
+                    stream(exchange, message(model, new Script.Turn("Let me think about that.", null, null, 0)), fault);
                 } else if (fault.kind() == Kind.ERROR_MID_BLOCK) {
                     json(exchange, 529, error(529, fault));
                 } else {

@@ -116,6 +116,8 @@ final class PodFactory {
                 .withImage(requireNonNullElse(image, settings.agentImage()))
                 .withImagePullPolicy(image == null ? settings.imagePullPolicy() : null)
                 .withCommand("sh", "-c", LAUNCHER, "launcher", PodLayout.ROOT)
+                // What is written there shows in the pod's status unmasked, so it is not where scripts expect it.
+                .withTerminationMessagePath("/dev/claudejob-unused")
                 .withWorkingDir(PodLayout.WORKSPACE)
                 .withEnvFrom(PodEnvironment.credentials(spec, null))
                 .withEnv(PodEnvironment.agent(spec, plan))

@@ -1,0 +1,208 @@
+package dev.claudejob.controller.run;
+
+import static dev.claudejob.controller.Fixtures.at;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.claudejob.api.ClaudeRun;
+import dev.claudejob.api.JobSpec;
+import dev.claudejob.api.RunSpec;
+import dev.claudejob.api.RunStatus;
+import dev.claudejob.api.ValidJob;
+import dev.claudejob.controller.Fixtures;
+import dev.claudejob.core.status.Cost;
+import dev.claudejob.core.status.Phase;
+import dev.claudejob.core.status.Progress;
+import dev.claudejob.core.status.Reason;
+import dev.claudejob.core.status.Report;
+import dev.claudejob.core.status.RetryStatus;
+import dev.claudejob.core.status.Standing;
+import dev.claudejob.core.status.Work;
+import dev.claudejob.core.supervise.RunPlan;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodStatus;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Every run here has its slot at 05:00, slack until 07:00 and its deadline at 08:00. */
+class RunRulesTest {
+    private static final String RUNNING = "containerStatuses: [{name: agent, containerID: c, state: {running: {}}}]";
+    private static final String KILLED =
+            "phase: Failed, containerStatuses: [{name: agent, containerID: c, state: {terminated: {reason: %s}}}]";
+    private static final String CLAIM = ", workspace: {claimName: work}";
+
+    private ClaudeRun run = run("second", 2, "");
+
+    @ParameterizedTest
+    @CsvSource({
+        "false, 07:00:59, NewPod",
+        "false, 07:01:01, Skipped/NotEnoughTime",
+        "true, 06:59:59, Pending/WaitingForPrevious",
+        "true, 07:00:00, Skipped/StillRunning"
+    })
+    void admission(boolean earlierIsActive, String time, String expected) {
+        ClaudeRun earlier = run("first", 1, "");
+
+        assertThat(decide(earlierIsActive ? List.of(earlier) : List.of(), null, time))
+                .isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            false, 0, true,  NewPod
+            false, 0, false, Failed/PodLost
+            false, 1, true,  Failed/PodLost
+            true,  0, true,  NewPod
+            true,  0, false, NewPod resuming
+            true,  1, true,  NewPod resuming
+            """)
+    void aLostPodIsReplayedOnlyOnProof(boolean claim, int toolCalls, boolean settled, String expected) {
+        run = run("second", 2, claim ? CLAIM : "");
+
+        assertThat(decide(
+                        List.of(),
+                        observed(KILLED.formatted("Error"), report(1, toolCalls, settled), false),
+                        "06:00:00"))
+                .isEqualTo(expected);
+    }
+
+    @Test
+    void aPodThatWasResumingIsNeverFollowedByAFreshStart() {
+        run = run("second", 2, CLAIM);
+
+        assertThat(decide(List.of(), observed(KILLED.formatted("Error"), report(2, 0, true), true), "06:00:00"))
+                .isEqualTo("NewPod resuming");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "Error, 10, 06:00:00, Failed/PodLost",
+        "Error, 1, 07:59:58, Failed/PodLost",
+        "OOMKilled, 1, 06:00:00, Failed/OutOfMemory",
+        "StartError, 0, 05:00:01, Failed/PodCannotStart"
+    })
+    void someEndsGetNoNewPod(String containerReason, int attempts, String time, String expected) {
+        run = run("second", 2, CLAIM);
+
+        assertThat(decide(
+                        List.of(),
+                        observed(KILLED.formatted(containerReason), report(attempts, 1, false), false),
+                        time))
+                .isEqualTo(expected);
+    }
+
+    @Test
+    void aLostNodesPodThatNeverReportedMayHaveRun() {
+        String collected =
+                "phase: Failed, conditions: [{type: DisruptionTarget, status: 'True', reason: DeletionByPodGC}]";
+
+        assertThat(decide(List.of(), observed(collected, null, false), "06:00:00"))
+                .isEqualTo("Failed/PodLost");
+        assertThat(decide(List.of(), observed("phase: Failed, reason: OutOfcpu", null, false), "06:00:00"))
+                .isEqualTo("NewPod");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"07:59:00, Running/Working", "08:00:00, Failed/PodLost"})
+    void aDeletedPodOnASilentNodeIsKeptUntilTheDeadline(String time, String expected) {
+        run = run("second", 2, CLAIM);
+        RunSnapshot.Observed pod = observed("phase: Running, " + RUNNING, report(1, 1, false), false);
+        pod.facts().pod().getMetadata().setDeletionTimestamp("2027-01-01T05:10:00Z");
+
+        assertThat(decide(List.of(), pod, time)).isEqualTo(expected);
+    }
+
+    @Test
+    void aRecordedPodThatHasVanishedIsNeverCreatedAgain() {
+        run.setStatus(
+                RunStatus.of(run, new RunStatus.Placement(at("05:00:00"), "second-1", null), report(1, 0, false)));
+
+        assertThat(decide(List.of(), null, "05:01:00")).isEqualTo("Failed/PodLost");
+    }
+
+    @Test
+    void anOldLineFromARereadLogDoesNotTakeStatusBack() {
+        run.setStatus(RunStatus.of(
+                run,
+                new RunStatus.Placement(at("05:00:00"), "second-1", null),
+                report(1, 5, false).numbered(9)));
+
+        var snapshot = new RunSnapshot(
+                run, ValidJob.of(run.getSpec().template()), List.of(), observed(RUNNING, report(1, 0, false), false));
+        assertThat(snapshot.report().progress().work().toolCalls()).isEqualTo(5);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            dial tcp: lookup registry: no such host      | 06:59:00 | Pending/PodCannotStart
+            dial tcp: lookup registry: no such host      | 07:00:00 | Failed/PodCannotStart
+            rpc error: code = NotFound desc = image:1    | 05:00:02 | Failed/PodCannotStart
+            """)
+    void anImagePullIsRetriedUnlessTheRegistrySaysNo(String message, String time, String expected) {
+        String pulling = "containerStatuses: [{name: agent, state: {waiting: {reason: ErrImagePull, message: '%s'}}}]"
+                .formatted(message);
+
+        assertThat(decide(List.of(), observed(pulling, null, false), time)).isEqualTo(expected);
+    }
+
+    private String decide(List<ClaudeRun> siblings, RunSnapshot.Observed pod, String time) {
+        return switch (RunRules.decide(
+                new RunSnapshot(run, ValidJob.of(run.getSpec().template()), siblings, pod), at(time))) {
+            case RunDecision.NewPod next -> next.resume() ? "NewPod resuming" : "NewPod";
+            case RunDecision.Show show -> describe(show.report());
+            case RunDecision.Finish finish -> describe(finish.report());
+            case RunDecision.StopPod _ -> "StopPod";
+        };
+    }
+
+    private static String describe(Report report) {
+        return report.standing().phase() + "/" + report.standing().reason();
+    }
+
+    private RunSnapshot.Observed observed(String status, Report heard, boolean resuming) {
+        RunPlan plan = Plans.of(
+                run,
+                ValidJob.of(run.getSpec().template()),
+                Fixtures.SETTINGS,
+                new RunDecision.NewPod(Progress.NONE, resuming, RunDecision.STARTING),
+                at("05:00:00"));
+        Pod pod = PodFactory.build(run, "second-1", plan, Fixtures.SETTINGS);
+        pod.getMetadata().setCreationTimestamp(at("05:00:00").toString());
+        pod.getSpec().setNodeName("node");
+        pod.setStatus(Fixtures.YAML.unmarshal("---\n{" + status + "}", PodStatus.class));
+        return new RunSnapshot.Observed(new PodFacts(pod), heard, at("05:00:00"), null);
+    }
+
+    private static Report report(int attempts, int toolCalls, boolean settled) {
+        var progress = new Progress(
+                attempts, Work.NONE.plus(Duration.ZERO, 0, toolCalls), RetryStatus.NONE, Cost.NONE, null, null);
+        return new Report(
+                1,
+                Standing.of(Phase.Running, Reason.Working, "Working."),
+                progress,
+                null,
+                settled ? at("05:30:00") : null);
+    }
+
+    private static ClaudeRun run(String name, int number, String moreSpec) {
+        var run = new ClaudeRun();
+        run.setMetadata(new ObjectMetaBuilder()
+                .withNamespace("ns")
+                .withName(name)
+                .withUid(name)
+                .build());
+        JobSpec spec = Fixtures.job("deadline: {at: '08:00', expectedDuration: 1h}" + moreSpec)
+                .getSpec();
+        run.setSpec(new RunSpec(
+                spec,
+                null,
+                new RunSpec.Origin(RunSpec.Trigger.Request, number, 1, null, null),
+                at("05:00:00"),
+                at("08:00:00"),
+                null));
+        return run;
+    }
+}

@@ -1,0 +1,76 @@
+package dev.claudejob.e2e;
+
+import static dev.claudejob.e2e.Cluster.CLIENT;
+import static dev.claudejob.e2e.Cluster.RELEASE;
+import static dev.claudejob.e2e.Cluster.SYSTEM;
+import static dev.claudejob.e2e.Scripts.http;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.claudejob.core.status.Phase;
+import dev.claudejob.core.status.Reason;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
+
+@Isolated
+class ChartIT {
+    @AutoClose
+    final Space space = new Space();
+
+    @AutoClose
+    final Space unlisted = new Space();
+
+    @AfterEach
+    void restore() {
+        Cluster.run("./dev", "up");
+    }
+
+    @Test
+    void uninstallingLeavesNothingStuckAndThePackagedChartTakesOver(@TempDir Path elsewhere) throws IOException {
+        Job finished = space.job("finished").start();
+        Job live = unlisted.job().faults(http(529)).start();
+        finished.succeeds();
+        live.await(Phase.Waiting, Reason.Overloaded);
+
+        Cluster.run("helm", "uninstall", RELEASE, "-n", SYSTEM);
+        assertThat(live.pod().getMetadata().getFinalizers()).isEmpty();
+        assertThat(Cluster.run("kubectl", "get", "clusterroles,clusterrolebindings", "-o", "name"))
+                .doesNotContain("claudejob");
+        CLIENT.resource(live.pod()).delete();
+        Cluster.await("the pod's removal", () -> live.pods().isEmpty());
+
+        // An older release's CRD, which lacks a field.
+        Cluster.run("kubectl", "patch", "crd", "claudejobs.claudejob.dev", "--type=json", "-p", """
+                [{"op": "remove", "path": "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/fallbackModel"}]""");
+        Cluster.run("helm", "package", "helm/claudejob-operator", "-d", elsewhere.toString());
+        try (Stream<Path> packaged = Files.list(elsewhere)) {
+            Cluster.run(
+                    "helm",
+                    "install",
+                    RELEASE,
+                    packaged.findFirst().orElseThrow().toString(),
+                    "-n",
+                    SYSTEM,
+                    "--force-conflicts",
+                    "--set",
+                    "cli.mirror=" + Cluster.FAKE_API + "/releases",
+                    "--set",
+                    "watchNamespaces={" + space.name + "}");
+        }
+        Cluster.await(
+                "the CRD's upgrade",
+                () -> space.job().set("fallbackModel", "sonnet").tryApply().code() == 0);
+
+        Job ignored = unlisted.job("ignored").start();
+        space.job("new").set("fallbackModel", "sonnet").start().succeeds();
+        assertThat(ignored.status().observedGeneration()).isEqualTo(-1);
+        assertThat(finished.api().calls()).as("a reinstall repeats nothing").hasSize(1);
+        assertThat(Cluster.run("kubectl", "get", "clusterroles", "-o", "name")).doesNotContain("claudejob");
+    }
+}

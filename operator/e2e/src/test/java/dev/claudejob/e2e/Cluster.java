@@ -1,0 +1,143 @@
+package dev.claudejob.e2e;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.claudejob.core.Json;
+import dev.claudejob.core.Times;
+import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/** The test cluster that ./dev up has started, and the fake API in it. */
+final class Cluster {
+    static final String FAKE_API = "http://fake-api.claudejob-test.svc.cluster.local";
+    static final String SYSTEM = "claudejob-system";
+    static final String RELEASE = "claudejob-operator";
+    static final Path CLI_BUILDS =
+            Path.of(requireNonNull(System.getenv("CACHE"), "run cluster tests with ./dev test"), "cli");
+    static final KubernetesClient CLIENT = new KubernetesClientBuilder().build();
+
+    private static final String PROXY = "/api/v1/namespaces/claudejob-test/services/fake-api/proxy";
+    private static final Duration PATIENCE = Duration.ofSeconds(200);
+
+    record Output(int code, String text) {}
+
+    private Cluster() {}
+
+    static Output attempt(String stdin, String... command) {
+        try {
+            Process process =
+                    new ProcessBuilder(command).redirectErrorStream(true).start();
+            try (OutputStream in = process.getOutputStream()) {
+                in.write(stdin.getBytes(UTF_8));
+            }
+            String text = new String(process.getInputStream().readAllBytes(), UTF_8);
+            return new Output(process.waitFor(), text);
+        } catch (IOException | InterruptedException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    static String run(String... command) {
+        Output output = attempt("", command);
+        assertThat(output.code()).as("%s: %s", List.of(command), output.text()).isZero();
+        return output.text();
+    }
+
+    static void post(String path, Object body) {
+        CLIENT.raw(PROXY + path, "POST", Json.write(body));
+    }
+
+    static Conversation.Log log(String match) {
+        return Json.read(CLIENT.raw(PROXY + "/scripts/" + match.replace(" ", "%20")), Conversation.Log.class);
+    }
+
+    static void await(Supplier<String> what, BooleanSupplier condition) {
+        Instant giveUp = Instant.now().plus(PATIENCE);
+        while (!condition.getAsBoolean()) {
+            assertThat(Instant.now())
+                    .withFailMessage(() -> "timed out waiting for " + what.get())
+                    .isBefore(giveUp);
+            sleep(Duration.ofMillis(400));
+        }
+    }
+
+    static void await(String what, BooleanSupplier condition) {
+        await(() -> what, condition);
+    }
+
+    static void sleep(Duration time) {
+        try {
+            Thread.sleep(time);
+        } catch (InterruptedException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    static void sleepUntil(Instant time) {
+        sleep(Times.elapsed(Instant.now(), time));
+    }
+
+    static List<Pod> operators() {
+        return CLIENT.pods()
+                .inNamespace(SYSTEM)
+                .withLabel("claudejob.dev/operator")
+                .list()
+                .getItems();
+    }
+
+    static String leader() {
+        return CLIENT.leases()
+                .inNamespace(SYSTEM)
+                .withName(RELEASE)
+                .get()
+                .getSpec()
+                .getHolderIdentity();
+    }
+
+    static void scaleOperator(int replicas) {
+        run("kubectl", "scale", "-n", SYSTEM, "deployment", RELEASE, "--replicas=" + replicas);
+        await(
+                replicas + " operators",
+                () -> operators().size() == replicas
+                        && operators().stream()
+                                .allMatch(pod -> CLIENT.resource(pod).isReady()));
+    }
+
+    /** SIGKILL, by the container's id. */
+    static void kill(ContainerStatus container) {
+        run(
+                "./dev",
+                "exec",
+                "ctr",
+                "-n",
+                "k8s.io",
+                "tasks",
+                "kill",
+                "-s",
+                "KILL",
+                container.getContainerID().replace("containerd://", ""));
+    }
+
+    /** Freezes one of the test node's own daemons, whose process ids are private to the node. */
+    static void whileFrozen(String daemon, Runnable meanwhile) {
+        String pid = run("./dev", "exec", "pgrep", "-x", daemon).strip();
+        run("./dev", "exec", "kill", "-STOP", pid);
+        try {
+            meanwhile.run();
+        } finally {
+            run("./dev", "exec", "kill", "-CONT", pid);
+        }
+    }
+}

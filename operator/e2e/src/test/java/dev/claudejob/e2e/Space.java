@@ -1,0 +1,113 @@
+package dev.claudejob.e2e;
+
+import static dev.claudejob.e2e.Cluster.CLIENT;
+
+import dev.claudejob.api.ClaudeJob;
+import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import io.fabric8.kubernetes.api.model.NamespaceBuilder;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** A test's own namespace. It enforces the restricted Pod Security level, so every test checks that too. */
+final class Space implements AutoCloseable {
+    static final String API_KEY = "dummy-key-0123456789-abcdef";
+    static final String OAUTH = "oauth";
+
+    final String name = "t-" + UUID.randomUUID().toString().substring(0, 8);
+
+    Space() {
+        this("restricted");
+    }
+
+    Space(String securityLevel) {
+        CLIENT.resource(new NamespaceBuilder()
+                        .withNewMetadata()
+                        .withName(name)
+                        .addToLabels("pod-security.kubernetes.io/enforce", securityLevel)
+                        .endMetadata()
+                        .build())
+                .create();
+        secret("anthropic", Map.of("ANTHROPIC_API_KEY", API_KEY, "ANTHROPIC_BASE_URL", Cluster.FAKE_API));
+        secret(
+                OAUTH,
+                Map.of("CLAUDE_CODE_OAUTH_TOKEN", "dummy-token-0123456789", "ANTHROPIC_BASE_URL", Cluster.FAKE_API));
+        Cluster.await(
+                "the default service account",
+                () -> CLIENT.serviceAccounts()
+                                .inNamespace(name)
+                                .withName("default")
+                                .get()
+                        != null);
+    }
+
+    Job job(String jobName) {
+        return new Job(this, jobName);
+    }
+
+    Job job() {
+        return job("job");
+    }
+
+    void secret(String secretName, Map<String, String> data) {
+        CLIENT.resource(new SecretBuilder()
+                        .withNewMetadata()
+                        .withNamespace(name)
+                        .withName(secretName)
+                        .endMetadata()
+                        .withStringData(data)
+                        .build())
+                .create();
+    }
+
+    void configMap(String mapName, Map<String, String> data) {
+        CLIENT.resource(new ConfigMapBuilder()
+                        .withNewMetadata()
+                        .withNamespace(name)
+                        .withName(mapName)
+                        .endMetadata()
+                        .withData(data)
+                        .build())
+                .forceConflicts()
+                .serverSideApply();
+    }
+
+    /** An empty volume that belongs to root, as a fresh disk does. */
+    String claim(String claimName) {
+        String folder = "/var/log/claudejob-volumes/" + name + "-" + claimName;
+        Cluster.run("./dev", "exec", "mkdir", "-p", folder);
+        return claim(claimName, "local", folder);
+    }
+
+    String claim(String claimName, String kind, String folder) {
+        String yaml = """
+                apiVersion: v1
+                kind: PersistentVolume
+                metadata: {name: NAMESPACE-CLAIM}
+                spec:
+                  capacity: {storage: 1Gi}
+                  accessModes: [ReadWriteOnce]
+                  %s: {path: "%s"}
+                  claimRef: {namespace: NAMESPACE, name: CLAIM}
+                  nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/os, operator: Exists}]}]}}
+                ---
+                apiVersion: v1
+                kind: PersistentVolumeClaim
+                metadata: {name: CLAIM, namespace: NAMESPACE}
+                spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+                """.formatted(kind, folder).replace("NAMESPACE", name).replace("CLAIM", claimName);
+        CLIENT.resourceList(yaml).create();
+        return claimName;
+    }
+
+    String kubectl(String... arguments) {
+        return Cluster.run(Stream.concat(Stream.of("kubectl", "-n", name), Stream.of(arguments))
+                .toArray(String[]::new));
+    }
+
+    @Override
+    public void close() {
+        CLIENT.resources(ClaudeJob.class).inNamespace(name).delete();
+    }
+}
