@@ -64,8 +64,8 @@ securityContext:
 {{- end }}
 
 {{/*
-Grants the rules to the service account of that name: in the given namespaces, or everywhere if there are none.
-Takes a dict of root, name, account, namespaces, rules and annotations.
+Grants the rules to the operator's service account: in the given namespaces, or everywhere if there are none.
+Takes a dict of root, name, namespaces, rules and annotations.
 */}}
 {{- define "claudejob.grant" -}}
 {{- range $namespace := .namespaces | default (list "") }}
@@ -83,6 +83,6 @@ kind: {{ $kind }}Binding
 metadata: {{- toYaml $metadata | nindent 2 }}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: {{ $kind }}, name: {{ $.name }}}
 subjects:
-  - {kind: ServiceAccount, name: {{ $.account }}, namespace: {{ $.root.Release.Namespace | quote }}}
+  - {kind: ServiceAccount, name: {{ include "claudejob.name" $.root }}, namespace: {{ $.root.Release.Namespace | quote }}}
 {{- end }}
 {{- end }}

@@ -20,5 +20,5 @@ metadata:
   name: {{ $name }}
   namespace: {{ .Release.Namespace | quote }}
   labels: {{- include "claudejob.labels" . | nindent 4 }}
-{{- include "claudejob.grant" (dict "root" . "name" $name "account" $name "namespaces" .Values.watchNamespaces "rules" (include "claudejob.jobRules" .)) }}
-{{- include "claudejob.grant" (dict "root" . "name" (print $name "-lease") "account" $name "namespaces" (list .Release.Namespace) "rules" (include "claudejob.leaseRules" $name)) }}
+{{- include "claudejob.grant" (dict "root" . "name" $name "namespaces" .Values.watchNamespaces "rules" (include "claudejob.jobRules" .)) }}
+{{- include "claudejob.grant" (dict "root" . "name" (print $name "-lease") "namespaces" (list .Release.Namespace) "rules" (include "claudejob.leaseRules" $name)) }}

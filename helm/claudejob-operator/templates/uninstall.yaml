@@ -1,15 +1,15 @@
-{{- /* Takes the operator's finalizer off live pods once the operator is gone, so that nothing stays Terminating. */}}
-{{- $name := print (include "claudejob.name" .) "-uninstall" }}
-{{- $hook := dict "helm.sh/hook" "post-delete" "helm.sh/hook-delete-policy" "before-hook-creation,hook-succeeded" }}
-apiVersion: v1
-kind: ServiceAccount
-metadata:
-  name: {{ $name }}
-  namespace: {{ .Release.Namespace | quote }}
-  labels: {{- include "claudejob.labels" . | nindent 4 }}
-  annotations: {{ toJson $hook }}
-{{- include "claudejob.grant" (dict "root" . "name" $name "account" $name "annotations" $hook "namespaces" .Values.watchNamespaces "rules" `- {apiGroups: [""], resources: [pods], verbs: [list, patch]}`) }}
-{{- include "claudejob.grant" (dict "root" . "name" (print $name "-wait") "account" $name "annotations" $hook "namespaces" (list .Release.Namespace) "rules" `- {apiGroups: [""], resources: [pods], verbs: [list]}`) }}
+{{- /*
+Stops the operator and takes its finalizer off live pods, so that nothing stays Terminating. It runs before the
+uninstall, with the operator's own Roles: a hook could not create one in a listed namespace that has been deleted.
+*/}}
+{{- $operator := include "claudejob.name" . }}
+{{- $name := print $operator "-uninstall" }}
+{{- $hook := dict "helm.sh/hook" "pre-delete" "helm.sh/hook-delete-policy" "before-hook-creation,hook-succeeded" }}
+{{- define "claudejob.stopRules" -}}
+- {apiGroups: [apps], resources: [deployments], resourceNames: [{{ . }}], verbs: [get, patch]}
+- {apiGroups: [""], resources: [pods], verbs: [list]}
+{{- end }}
+{{- include "claudejob.grant" (dict "root" . "name" $name "annotations" $hook "namespaces" (list .Release.Namespace) "rules" (include "claudejob.stopRules" $operator)) }}
 ---
 apiVersion: batch/v1
 kind: Job
@@ -20,11 +20,11 @@ metadata:
   annotations: {{ merge (dict "helm.sh/hook-weight" "1") $hook | toJson }}
 spec:
   backoffLimit: 3
-  activeDeadlineSeconds: 240
+  activeDeadlineSeconds: 180
   template:
     spec:
       restartPolicy: Never
-      serviceAccountName: {{ $name }}
+      serviceAccountName: {{ $operator }}
       {{- include "claudejob.pod" . | nindent 6 }}
       containers:
         - name: uninstall

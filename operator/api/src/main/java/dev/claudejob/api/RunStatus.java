@@ -110,8 +110,7 @@ public record RunStatus(
         return of(
                 name,
                 null,
-                null,
-                null,
+                new Timing(null, null, false),
                 new Placement(null, null, null),
                 new Report(
                         0,
@@ -123,22 +122,25 @@ public record RunStatus(
 
     public static RunStatus of(ClaudeRun run, Placement placement, Report report) {
         RunSpec spec = run.getSpec();
+        boolean mayBeLate =
+                spec.template().deadline() != null && spec.template().deadline().allowLate() != null;
         return of(
                 run.name(),
                 run.getMetadata().getUid(),
-                spec == null ? null : spec.scheduledTime(),
-                spec == null ? null : spec.deadline(),
+                new Timing(spec.scheduledTime(), spec.deadline(), mayBeLate),
                 placement,
                 report);
     }
 
+    private record Timing(
+            @Nullable Instant scheduledTime, @Nullable Instant deadline, boolean mayBeLate) {
+        boolean late(@Nullable Instant end) {
+            return mayBeLate && end != null && deadline != null && end.isAfter(deadline);
+        }
+    }
+
     private static RunStatus of(
-            String name,
-            @Nullable String sessionId,
-            @Nullable Instant scheduledTime,
-            @Nullable Instant deadline,
-            Placement placement,
-            Report report) {
+            String name, @Nullable String sessionId, Timing timing, Placement placement, Report report) {
         Standing standing = report.standing();
         Progress progress = report.progress();
         Work work = progress.work();
@@ -153,11 +155,11 @@ public record RunStatus(
                 standing.phase(),
                 standing.reason(),
                 standing.message(),
-                scheduledTime,
-                deadline,
+                timing.scheduledTime,
+                timing.deadline,
                 placement.startTime(),
                 end,
-                flag(launched && end != null && deadline != null && end.isAfter(deadline)),
+                flag(launched && timing.late(end)),
                 placement.podName(),
                 placement.budget(),
                 progress.retry(),
@@ -212,7 +214,12 @@ public record RunStatus(
 
     /** This status, ended by someone who has no newer word from the pod. */
     public RunStatus endedWith(Standing verdict, Instant now) {
-        return of(name, sessionId, scheduledTime, deadline, placement(), report().endedWith(verdict, now));
+        return of(
+                name,
+                sessionId,
+                new Timing(scheduledTime, deadline, false),
+                placement(),
+                report().endedWith(verdict, now));
     }
 
     private static @Nullable Boolean flag(boolean set) {

@@ -14,6 +14,7 @@ import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import java.net.HttpURLConnection;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -86,7 +87,15 @@ public final class Api {
 
     /** Whether the server understood the request and said no, so that it certainly had no effect. */
     public static boolean refused(KubernetesClientException e) {
-        return Set.of(400, 403, 409, 413, 422).contains(e.getCode());
+        return invalid(e)
+                || e.getCode() == HttpURLConnection.HTTP_FORBIDDEN
+                || e.getCode() == HttpURLConnection.HTTP_CONFLICT
+                || explain(e).contains("webhook");
+    }
+
+    /** Whether it would say no to the same request for ever. */
+    public static boolean invalid(KubernetesClientException e) {
+        return Set.of(400, 413, 422).contains(e.getCode());
     }
 
     public static String explain(KubernetesClientException e) {
@@ -111,6 +120,10 @@ public final class Api {
         return child.getMetadata().getOwnerReferences().stream()
                 .filter(owner -> owner.getApiVersion().startsWith(Names.PREFIX))
                 .findFirst();
+    }
+
+    public static Instant createdAt(HasMetadata resource) {
+        return Instant.parse(resource.getMetadata().getCreationTimestamp());
     }
 
     /** An index key: a child's owner's uid. */

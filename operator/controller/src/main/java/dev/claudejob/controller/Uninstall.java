@@ -5,19 +5,26 @@ import dev.claudejob.controller.run.PodHold;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.stream.Stream;
 
-/** Runs after {@code helm uninstall}: with the operator gone, nothing else would take its finalizer off live pods. */
+/** Runs at the start of {@code helm uninstall}: later, nothing would take the operator's finalizer off live pods. */
 final class Uninstall {
     private static final Duration OPERATOR_EXIT = Duration.ofSeconds(60);
 
     private Uninstall() {}
 
     static void releaseAllPods(KubernetesClient client, Settings settings) throws InterruptedException {
-        // A terminating operator could still create one more pod.
+        // Until it has exited, the operator could create one more pod.
+        client.apps()
+                .deployments()
+                .inNamespace(settings.namespace())
+                .withName(settings.name())
+                .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\": {\"replicas\": 0}}");
         Instant giveUp = Instant.now().plus(OPERATOR_EXIT);
         var operators =
                 client.pods().inNamespace(settings.namespace()).withLabel(Names.PREFIX + "operator", settings.name());

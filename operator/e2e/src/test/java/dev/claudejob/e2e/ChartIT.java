@@ -33,6 +33,7 @@ class ChartIT {
 
     @Test
     void uninstallingLeavesNothingStuckAndThePackagedChartTakesOver(@TempDir Path elsewhere) throws IOException {
+        var doomed = new Space();
         Job finished = space.job("finished").start();
         Job live = unlisted.job().faults(http(529)).start();
         finished.succeeds();
@@ -61,7 +62,7 @@ class ChartIT {
                     "--set",
                     "cli.mirror=" + Cluster.FAKE_API + "/releases",
                     "--set",
-                    "watchNamespaces={" + space.name + "}");
+                    "watchNamespaces={" + space.name + "," + doomed.name + "}");
         }
         Cluster.await(
                 "the CRD's upgrade",
@@ -72,5 +73,8 @@ class ChartIT {
         assertThat(ignored.status().observedGeneration()).isEqualTo(-1);
         assertThat(finished.api().calls()).as("a reinstall repeats nothing").hasSize(1);
         assertThat(Cluster.run("kubectl", "get", "clusterroles", "-o", "name")).doesNotContain("claudejob");
+
+        Cluster.run("kubectl", "delete", "namespace", doomed.name);
+        Cluster.run("helm", "uninstall", RELEASE, "-n", SYSTEM);
     }
 }

@@ -208,8 +208,18 @@ class OutageIT {
 
     @Test
     void aPlainRateLimitOutlivesTheSpendCapProbe() {
-        Job job = space.job().faults(seconds(36, http(429))).start();
+        Job stillLimited = space.job("still").faults(seconds(36, http(429))).start();
+        Job cleared = space.job("cleared")
+                .with("permissionMode: bypassPermissions")
+                .turns(bash("true"), bash("echo $CLAUDE_CODE_RETRY_WATCHDOG_MAX_WAIT_MS"), DONE)
+                .faults(seconds(25, http(429)))
+                .start();
 
-        assertThat(job.succeeds().retry().cause()).isEqualTo(Reason.RateLimited);
+        assertThat(stillLimited.succeeds().retry().cause()).isEqualTo(Reason.RateLimited);
+        cleared.succeeds();
+        assertThat(Long.parseLong(cleared.toolResults().getLast()))
+                .as("the budget after the probe")
+                .isGreaterThan(60_000);
+        assertThat(cleared.repeatedToolCalls()).isZero();
     }
 }

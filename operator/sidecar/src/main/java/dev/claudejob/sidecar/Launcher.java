@@ -3,7 +3,6 @@ package dev.claudejob.sidecar;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.claudejob.core.Text;
-import dev.claudejob.core.stream.Masker;
 import dev.claudejob.core.supervise.Exit;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -25,12 +24,12 @@ final class Launcher {
     private static final Pattern EXIT_RECORD = Pattern.compile("(\\d{1,3}) (\\d{1,9})\n");
 
     private final Volumes volumes;
-    private final Masker masker;
+    private final Secrets secrets;
     private final RandomAccessFile wake;
 
-    Launcher(Volumes volumes, Masker masker) throws IOException, InterruptedException {
+    Launcher(Volumes volumes, Secrets secrets) throws IOException, InterruptedException {
         this.volumes = volumes;
-        this.masker = masker;
+        this.secrets = secrets;
         Path pipe = volumes.control("wake");
         if (!Files.exists(pipe)
                 && new ProcessBuilder("mkfifo", pipe.toString())
@@ -76,7 +75,7 @@ final class Launcher {
         if (!exit.matches()) {
             return Optional.empty();
         }
-        String stderr = Text.excerpt(masker.mask(head(volumes.output(step + ".err"))), MAX_STDERR_BYTES);
+        String stderr = Text.excerpt(secrets.mask(head(volumes.output(step + ".err"))), MAX_STDERR_BYTES);
         return Optional.of(new Exit(Integer.parseInt(exit.group(1)), Integer.parseInt(exit.group(2)) > 0, stderr));
     }
 

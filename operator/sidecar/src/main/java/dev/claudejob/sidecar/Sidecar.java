@@ -6,7 +6,6 @@ import dev.claudejob.core.Times;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Report;
 import dev.claudejob.core.status.Standing;
-import dev.claudejob.core.stream.Masker;
 import dev.claudejob.core.stream.StreamEvent;
 import dev.claudejob.core.supervise.Action;
 import dev.claudejob.core.supervise.Exit;
@@ -38,7 +37,7 @@ final class Sidecar {
     private final InstantSource clock;
     private final RunPlan plan;
     private final String prompt;
-    private final Masker masker;
+    private final Secrets secrets;
     private final Launcher launcher;
     private final Publisher publisher;
     private final Queue<Installer.News> installation = new ConcurrentLinkedQueue<>();
@@ -53,11 +52,11 @@ final class Sidecar {
             throws IOException, InterruptedException {
         this.volumes = volumes;
         this.clock = clock;
-        Inputs inputs = Inputs.load(volumes, environment);
+        Inputs inputs = Inputs.load(volumes);
         plan = inputs.plan();
         prompt = inputs.prompt();
-        masker = new Masker(inputs.secrets());
-        launcher = new Launcher(volumes, masker);
+        secrets = new Secrets(volumes, environment);
+        launcher = new Launcher(volumes, secrets);
         publisher = new Publisher(volumes, log);
         saved = Checkpoint.load(volumes).orElse(new Checkpoint(RunState.initial(plan), null, 0, clock.instant()));
         state = saved.state();
@@ -90,6 +89,7 @@ final class Sidecar {
     /** @return whether all that the CLI has written has been read */
     boolean tick() throws IOException {
         Instant now = clock.instant();
+        secrets.refresh(now);
         boolean caughtUp = gather(now);
         // With lines unread, only the deadline is certain enough to act on.
         if (caughtUp || Times.reached(now, plan.window().stopTime())) {
@@ -176,7 +176,7 @@ final class Sidecar {
     }
 
     private StreamTail tail(LaunchOrder order, long offset, Instant time) {
-        return new StreamTail(launcher.stdout(step(order)), offset, time, masker, this::observe);
+        return new StreamTail(launcher.stdout(step(order)), offset, time, secrets, this::observe);
     }
 
     private void observe(StreamEvent event, Instant at) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.claudejob.core.Times;
 import dev.claudejob.core.stream.LineSplitter;
-import dev.claudejob.core.stream.Masker;
 import dev.claudejob.core.stream.StreamEvent;
 import dev.claudejob.core.stream.StreamParser;
 import java.io.IOException;
@@ -30,13 +29,13 @@ final class StreamTail {
     private Instant latestPossible;
 
     /** @param listener gets each event with the best estimate of when it was written */
-    StreamTail(Path file, long offset, Instant time, Masker masker, BiConsumer<StreamEvent, Instant> listener) {
+    StreamTail(Path file, long offset, Instant time, Secrets secrets, BiConsumer<StreamEvent, Instant> listener) {
         this.file = file;
         this.position = offset;
         this.time = time;
         this.latestPossible = time;
         // After a restart lines are read late, and not all of them carry a time.
-        this.lines = StreamParser.feeding(masker, (event, writtenAt) -> {
+        this.lines = StreamParser.feeding(secrets::mask, (event, writtenAt) -> {
             this.time = Times.later(
                     this.time, Times.earlier(latestPossible, requireNonNullElse(writtenAt, latestPossible)));
             listener.accept(event, this.time);

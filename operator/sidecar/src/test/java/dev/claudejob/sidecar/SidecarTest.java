@@ -72,6 +72,25 @@ class SidecarTest {
     }
 
     @Test
+    void bothValuesOfARotatedSecretAreMasked() throws Exception {
+        Volumes volumes = launched(root);
+        Path key = Files.createDirectories(volumes.secrets()).resolve("key");
+        Files.writeString(key, "the-first-value");
+        restart(volumes).tick();
+        Files.delete(key);
+        Sidecar sidecar = restart(volumes);
+        sidecar.tick();
+        Files.writeString(key, "the-second-value");
+        now = now.plusSeconds(1);
+        write(volumes, """
+        {"type":"result","subtype":"success","is_error":false,"result":"the-first-value the-second-value"}""".getBytes(UTF_8));
+        Files.writeString(volumes.output("3.exit"), "0 0\n");
+        sidecar.tick();
+
+        assertThat(log.toString(UTF_8)).endsWith("*** ***\n").doesNotContain("-value");
+    }
+
+    @Test
     void aRestartLaunchesNothingTwiceAndKeepsTheFirstPrompt() throws Exception {
         Volumes volumes = launched(root);
         Files.writeString(volumes.input(PodLayout.PROMPT_FILE), "edited");

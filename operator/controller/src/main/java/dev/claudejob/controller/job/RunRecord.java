@@ -26,6 +26,7 @@ final class RunRecord {
     private static final int CONTENTS_REMEMBERED = 100;
 
     private final JobStatus recorded;
+    private final long generation;
     private final List<ClaudeRun> runs;
 
     /** Runs whose end status has not counted yet, oldest first. */
@@ -35,6 +36,7 @@ final class RunRecord {
 
     RunRecord(JobSnapshot snapshot, Instant now) {
         recorded = snapshot.job().status();
+        generation = snapshot.generation();
         runs = snapshot.runs();
         uncounted = runs.stream()
                 .filter(run -> origin(run).number() > recorded.runCount()
@@ -123,8 +125,15 @@ final class RunRecord {
             }
         }
         for (RunStatus ended : newlyFinished) {
+            // An edit made before a run was stopped from outside is no wish to pay for it again.
+            boolean stopped = ended.reason() == Reason.Cancelled || ended.reason() == Reason.PodLost;
             contents.replaceAll(content -> content.run().equals(ended.name())
-                    ? new ContentRun(content.hash(), content.generation(), content.run(), ended.phase(), ended.reason())
+                    ? new ContentRun(
+                            content.hash(),
+                            stopped ? generation : content.generation(),
+                            content.run(),
+                            ended.phase(),
+                            ended.reason())
                     : content);
         }
         return contents.stream().limit(CONTENTS_REMEMBERED).toList();

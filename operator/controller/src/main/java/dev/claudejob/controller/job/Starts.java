@@ -88,10 +88,7 @@ final class Starts {
         Schedule schedule = activeSchedule(snapshot);
         JobStatus status = snapshot.job().status();
         boolean neverSeenOrEdited = status.observedGeneration() < 0 && snapshot.generation() == 1;
-        Instant from = neverSeenOrEdited
-                ? Instant.parse(snapshot.job().getMetadata().getCreationTimestamp())
-                        .plusSeconds(1)
-                : status.nextRunTime();
+        Instant from = neverSeenOrEdited ? Api.createdAt(snapshot.job()).plusSeconds(1) : status.nextRunTime();
         if (schedule == null || from == null) {
             return Optional.empty();
         }

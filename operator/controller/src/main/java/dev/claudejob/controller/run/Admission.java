@@ -4,6 +4,7 @@ import dev.claudejob.api.ClaudeRun;
 import dev.claudejob.api.JobSpec.ConcurrencyPolicy;
 import dev.claudejob.api.RunOrder;
 import dev.claudejob.api.RunStatus;
+import dev.claudejob.controller.Api;
 import dev.claudejob.core.Times;
 import dev.claudejob.core.budget.Window;
 import dev.claudejob.core.status.Phase;
@@ -40,9 +41,10 @@ final class Admission {
         // tolerance.
         boolean aboutToEnd = snapshot.job().spec().policy() == ConcurrencyPolicy.Replace
                 || Times.reached(now, blocker.get().getSpec().deadline());
-        Instant waitUntil = aboutToEnd
-                ? window.latestStart(false)
-                : Times.earlier(window.slackEnd(Duration.ZERO), window.latestStart(false));
+        // After downtime the earlier run may have ended unrecorded, so even a run with no slack waits a moment.
+        Instant patience = Times.later(
+                window.slackEnd(Duration.ZERO), Api.createdAt(snapshot.run()).plus(RECHECK));
+        Instant waitUntil = aboutToEnd ? window.latestStart(false) : Times.earlier(patience, window.latestStart(false));
         boolean superseded = snapshot.siblings().stream().anyMatch(other -> newer(other, snapshot));
         if (superseded || Times.reached(now, waitUntil)) {
             return new RunDecision.Finish(report.endedWith(

@@ -2,6 +2,7 @@ package dev.claudejob.controller.run;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.claudejob.controller.Api;
 import dev.claudejob.core.Text;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Report;
@@ -11,6 +12,7 @@ import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.PodStatus;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a pod's own status proves. */
 record PodFacts(Pod pod) {
+    private static final Duration ADMISSION = Duration.ofSeconds(10);
     private static final Set<String> ORDINARY_WAITS = Set.of("ContainerCreating", "PodInitializing");
     private static final Set<String> BAD_IMAGE = Set.of("InvalidImageName", "ErrImageNeverPull");
     private static final Pattern REGISTRY_SAID_NO = Pattern.compile(
@@ -33,7 +36,7 @@ record PodFacts(Pod pod) {
     }
 
     Instant createdAt() {
-        return Instant.parse(pod.getMetadata().getCreationTimestamp());
+        return Api.createdAt(pod);
     }
 
     /** A deleted pod on a silent node keeps its phase, and so has not ended. */
@@ -60,16 +63,19 @@ record PodFacts(Pod pod) {
     }
 
     /** Only a kubelet can vouch that nothing started; the garbage collector ends a lost node's pods unseen. */
-    boolean provablyNeverLaunched() {
+    boolean provablyNeverLaunched(Instant now) {
         boolean endedUnseen = disruption()
                 .filter(condition -> "DeletionByPodGC".equals(condition.getReason()))
                 .isPresent();
+        // A kubelet that rejects a pod lists no containers, and after its own restart it can reject one that was
+        // running.
         boolean sidecarNeverStarted = container(PodFactory.SIDECAR)
                 .map(sidecar -> sidecar.getContainerID() == null
-                        && sidecar.getLastState().getTerminated() == null)
-                .orElse(true);
+                        && sidecar.getLastState().getTerminated() == null
+                        && sidecar.getRestartCount() == 0)
+                .orElse(now.isBefore(createdAt().plus(ADMISSION)));
         return !scheduled()
-                || (sidecarNeverStarted && !agentStarted() && !endedUnseen && !lostContainer())
+                || (sidecarNeverStarted && !agentStarted() && !endedUnseen)
                 || lastWords()
                         .filter(report -> report.standing().phase() == Phase.Pending)
                         .isPresent();
@@ -138,10 +144,6 @@ record PodFacts(Pod pod) {
 
     static String describe(@Nullable String reason, @Nullable String message) {
         return Text.excerpt(message == null ? String.valueOf(reason) : reason + ": " + message, 500);
-    }
-
-    private boolean lostContainer() {
-        return containers().anyMatch(container -> container.getRestartCount() > 0);
     }
 
     private Optional<PodCondition> disruption() {

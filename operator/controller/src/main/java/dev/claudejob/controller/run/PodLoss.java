@@ -19,9 +19,10 @@ final class PodLoss {
         Report report = snapshot.report();
         RunPlan plan = Plans.read(pod.pod());
         Progress progress = report.progress();
+        boolean neverLaunched = progress.attempts() == plan.inherited().attempts() && pod.provablyNeverLaunched(now);
         // Only a final state line proves that no tool ran: an ordinary one may be a moment behind.
         boolean nothingToRepeat = !plan.resume()
-                && (pod.provablyNeverLaunched()
+                && (neverLaunched
                         || (report.settledAt() != null && !progress.work().mayHaveRunTools()));
         Optional<Standing> verdict =
                 ownFault(snapshot, pod, plan).or(() -> cannotReplace(snapshot, pod, nothingToRepeat, now));

@@ -1,5 +1,6 @@
 package dev.claudejob.controller.run;
 
+import dev.claudejob.controller.Api;
 import dev.claudejob.core.Times;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
@@ -44,8 +45,7 @@ final class PodStart {
     /** @param permanent whether the same pod would be refused again */
     static RunDecision refused(RunSnapshot snapshot, String explanation, boolean permanent, Instant now) {
         Standing standing = blocked(explanation);
-        Instant giveUpAt =
-                giveUpAt(snapshot, Instant.parse(snapshot.run().getMetadata().getCreationTimestamp()));
+        Instant giveUpAt = giveUpAt(snapshot, Api.createdAt(snapshot.run()));
         return permanent || Times.reached(now, giveUpAt)
                 ? new RunDecision.Finish(snapshot.report().endedWith(gaveUp(standing), now))
                 : new RunDecision.Show(snapshot.report().with(standing), Times.earlier(now.plusSeconds(2), giveUpAt));

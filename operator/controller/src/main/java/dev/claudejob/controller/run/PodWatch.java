@@ -148,7 +148,7 @@ final class PodWatch extends AbstractEventSource<Void, ClaudeRun> {
         getEventHandler().handleEvent(new io.javaoperatorsdk.operator.processing.event.Event(run));
     }
 
-    private void forget(Pod pod) {
+    void forget(Pod pod) {
         LogFollower follower = followersByPodUid.remove(pod.getMetadata().getUid());
         if (follower != null) {
             follower.close();

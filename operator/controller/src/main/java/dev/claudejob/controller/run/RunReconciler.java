@@ -23,7 +23,6 @@ import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
-import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -106,6 +105,8 @@ public final class RunReconciler implements Reconciler<ClaudeRun> {
             }
             case RunDecision.Finish(Report report) -> {
                 record(context, RunStatus.of(run, snapshot.placement(), report), now);
+                Optional.ofNullable(snapshot.pod())
+                        .ifPresent(pod -> pods().forget(pod.facts().pod()));
                 yield Optional.empty();
             }
             case RunDecision.StopPod(Report report) -> {
@@ -136,10 +137,12 @@ public final class RunReconciler implements Reconciler<ClaudeRun> {
             }
             // A terminating namespace waits for its pods, so a run there must end and let go of its own.
             boolean terminating = Api.explain(e).contains("because it is being terminated");
-            boolean mayPass =
-                    e.getCode() == HttpURLConnection.HTTP_FORBIDDEN || e.getCode() == HttpURLConnection.HTTP_CONFLICT;
+
             return act(
-                    snapshot, PodStart.refused(snapshot, Api.explain(e), terminating || !mayPass, now), context, now);
+                    snapshot,
+                    PodStart.refused(snapshot, Api.explain(e), terminating || Api.invalid(e), now),
+                    context,
+                    now);
         }
         var report = new Report(0, wanted.standing(), wanted.inherited(), null, null);
         record(context, RunStatus.of(run, snapshot.placement(new PodFacts(pod)), report), now);

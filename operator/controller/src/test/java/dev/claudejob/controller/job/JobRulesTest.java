@@ -127,6 +127,17 @@ class JobRulesTest {
         assertThat(reconcile(at("00:06:00"))).hasSize(1);
     }
 
+    @Test
+    void cancellingAnEditedOneOffJobStartsNothing() {
+        job = Fixtures.job("deadline: {after: 1h}");
+        reconcile(at("00:00:01"));
+        edit("deadline: {after: 2h}");
+        finish(runs.getFirst(), Phase.Failed, Reason.Cancelled);
+
+        assertThat(reconcile(at("00:05:00"))).isEmpty();
+        assertThat(reconcile(at("00:06:00"))).isEmpty();
+    }
+
     private List<String> trueConditions() {
         return job.status().conditions().stream()
                 .filter(condition -> condition.getStatus().equals("True"))

@@ -101,8 +101,15 @@ class RunRulesTest {
 
         assertThat(decide(List.of(), observed(collected, null, false), "06:00:00"))
                 .isEqualTo("Failed/PodLost");
-        assertThat(decide(List.of(), observed("phase: Failed, reason: OutOfcpu", null, false), "06:00:00"))
-                .isEqualTo("NewPod");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, 05:00:01, NewPod", "true, 05:00:05, Failed/PodLost", "false, 06:00:00, Failed/PodLost"})
+    void aKubeletsRejectionProvesNothingOfAPodThatMayHaveBeenRunning(boolean heard, String time, String expected) {
+        RunSnapshot.Observed pod =
+                observed("phase: Failed, reason: OutOfcpu", heard ? report(1, 0, false) : null, false);
+
+        assertThat(decide(List.of(), pod, time)).isEqualTo(expected);
     }
 
     @ParameterizedTest
@@ -193,6 +200,7 @@ class RunRulesTest {
                 .withNamespace("ns")
                 .withName(name)
                 .withUid(name)
+                .withCreationTimestamp(at("05:00:00").toString())
                 .build());
         JobSpec spec = Fixtures.job("deadline: {at: '08:00', expectedDuration: 1h}" + moreSpec)
                 .getSpec();

@@ -10,6 +10,7 @@ import dev.claudejob.core.stream.StreamEvent.Outcome;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the bytes of the CLI's stdout into events. Nothing in them is trusted. */
@@ -26,16 +27,16 @@ public final class StreamParser implements LineSplitter.Listener {
         void on(StreamEvent event, @Nullable Instant writtenAt);
     }
 
-    private final Masker masker;
+    private final UnaryOperator<String> mask;
     private final Listener listener;
 
-    private StreamParser(Masker masker, Listener listener) {
-        this.masker = masker;
+    private StreamParser(UnaryOperator<String> mask, Listener listener) {
+        this.mask = mask;
         this.listener = listener;
     }
 
-    public static LineSplitter feeding(Masker masker, Listener listener) {
-        return new LineSplitter(MAX_LINE_BYTES, new StreamParser(masker, listener));
+    public static LineSplitter feeding(UnaryOperator<String> mask, Listener listener) {
+        return new LineSplitter(MAX_LINE_BYTES, new StreamParser(mask, listener));
     }
 
     @Override
@@ -97,7 +98,7 @@ public final class StreamParser implements LineSplitter.Listener {
     }
 
     private StreamEvent result(JsonNode line) {
-        String text = masker.mask(
+        String text = mask.apply(
                 line.path("result").asText(line.path("errors").path(0).asText("")));
         JsonNode subagents = line.path("subagent_stats");
         return new StreamEvent.Result(
@@ -175,7 +176,7 @@ public final class StreamParser implements LineSplitter.Listener {
     }
 
     private String name(JsonNode value) {
-        return Text.cut(masker.mask(value.asText("")), MAX_NAME_BYTES).replaceAll("[\\p{Cntrl}\"\\\\]", "?");
+        return Text.cut(mask.apply(value.asText("")), MAX_NAME_BYTES).replaceAll("[\\p{Cntrl}\"\\\\]", "?");
     }
 
     private static long bounded(JsonNode number, long max) {

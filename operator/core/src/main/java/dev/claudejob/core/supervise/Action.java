@@ -12,5 +12,8 @@ public sealed interface Action {
     /** @param verdict set when the run ends once the CLI has stopped */
     record Interrupt(Stop.Why why, @Nullable Standing verdict) implements Action {}
 
+    /** Goes on as if the stopped CLI had reported its exit. */
+    record AssumeExit() implements Action {}
+
     record End(Standing verdict) implements Action {}
 }

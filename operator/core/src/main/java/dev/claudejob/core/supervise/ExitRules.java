@@ -42,7 +42,10 @@ final class ExitRules {
         }
         return switch (result.outcome()) {
             case ANSWERED, EMPTY -> state.endedWith(Verdicts.emptyAnswer(), null, at);
-            case MAX_TURNS -> state.endedWith(Verdicts.maxTurns(plan), null, at);
+            case MAX_TURNS ->
+                launch.order().mode() == LaunchOrder.Mode.FAIL_FAST
+                        ? state.with(new Stage.Resting(false))
+                        : state.endedWith(Verdicts.maxTurns(plan), null, at);
             case MAX_COST -> state.endedWith(Verdicts.costLimit(plan, state), null, at);
             case API_ERROR -> gaveUp(state, launch, at);
             case ABORTED ->

@@ -1,5 +1,7 @@
 package dev.claudejob.core.supervise;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.claudejob.core.Times;
 import dev.claudejob.core.budget.Budget;
 import dev.claudejob.core.status.Work;
@@ -26,7 +28,7 @@ public record LaunchOrder(
 
     public enum Mode {
         NORMAL,
-        /** Gives up at the first 429, because only its last words tell a spend cap from a rate limit. */
+        /** Gives up at the first 429, because only its last words tell a spend cap from a rate limit. If it is answered instead it stops after that turn, so that the rest of the work has a real budget. */
         FAIL_FAST,
         /** Has no caps, because only by starting to wait does it tell an API key's reset time. */
         UNCAPPED
@@ -50,13 +52,17 @@ public record LaunchOrder(
         boolean answeredHere = work.turns() > plan.inherited().work().turns() || work.mayHaveRunTools();
         Double maxCost = plan.limits().maxCostUSD();
         Long maxTurns = plan.limits().maxTurns();
+        Long turnsLeft = maxTurns == null ? null : maxTurns - work.turns();
+        if (mode == Mode.FAIL_FAST) {
+            turnsLeft = Math.min(1, requireNonNullElse(turnsLeft, 1L));
+        }
         return new LaunchOrder(
                 ledger.launches() + 1,
                 mode,
                 plan.resume() || answeredHere,
                 variables,
                 maxCost == null ? null : maxCost - ledger.cost().usd(),
-                maxTurns == null ? null : maxTurns - work.turns());
+                turnsLeft);
     }
 
     long maxWaitMs() {

@@ -84,6 +84,7 @@ public record RunState(
     public RunState after(RunPlan plan, Action action, Instant at) {
         return switch (action) {
             case Action.Wait() -> this;
+            case Action.AssumeExit() -> afterExit(plan, new Exit(0, false, ""), at);
             case Action.End(Standing verdict) -> endedWith(verdict, null, at);
             case Action.Interrupt(Stop.Why why, Standing verdict) ->
                 stage instanceof Stage.Live(Launch launch)

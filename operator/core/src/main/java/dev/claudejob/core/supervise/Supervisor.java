@@ -1,7 +1,5 @@
 package dev.claudejob.core.supervise;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.claudejob.core.Times;
 import dev.claudejob.core.status.Exhaustion;
 import dev.claudejob.core.status.Reason;
@@ -31,7 +29,8 @@ public final class Supervisor {
     private Supervisor() {}
 
     public static Action decide(RunPlan plan, RunState state, Instant now) {
-        if (state.podStopping()) {
+        // The agent can forge the launcher's marker, so it holds back everything but the deadline.
+        if (state.podStopping() && now.isBefore(plan.window().stopTime())) {
             return WAIT;
         }
         return switch (state.stage()) {
@@ -108,11 +107,12 @@ public final class Supervisor {
 
     /** The launcher kills within seconds. If even that shows no exit, the outcome must still be recorded in time. */
     private static Action whileStopping(RunPlan plan, RunState state, Stop stop, Instant now) {
-        boolean overdue = Times.reached(now, plan.window().deadline().minusSeconds(1))
-                || (stop.verdict() != null && Times.reached(now, stop.at().plus(EXIT_PATIENCE)));
-        return overdue
-                ? new Action.End(requireNonNullElse(stop.verdict(), Verdicts.outOfTime(plan, state, now)))
-                : WAIT;
+        boolean lastMoment = Times.reached(now, plan.window().deadline().minusSeconds(1));
+        if (stop.why() == Stop.Why.END_RUN || stop.why() == Stop.Why.LINGERING) {
+            return lastMoment || Times.reached(now, stop.at().plus(EXIT_PATIENCE)) ? new Action.AssumeExit() : WAIT;
+        }
+        // A second process must not be launched beside one that may be alive.
+        return lastMoment ? new Action.End(Verdicts.outOfTime(plan, state, now)) : WAIT;
     }
 
     /** When the next try will really be made, which for a long sleep is the last try. */

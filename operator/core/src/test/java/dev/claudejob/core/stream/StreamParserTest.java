@@ -13,7 +13,7 @@ class StreamParserTest {
 
     private final List<StreamEvent> events = new ArrayList<>();
     private final LineSplitter parser =
-            StreamParser.feeding(new Masker(List.of("secret-é-value")), (event, _) -> events.add(event));
+            StreamParser.feeding(new Masker(List.of("secret-é-value"))::mask, (event, _) -> events.add(event));
 
     @Test
     void junkIsSkippedAndTheRestIsIntactAByteAtATime() {

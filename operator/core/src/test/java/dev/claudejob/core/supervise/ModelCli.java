@@ -1,5 +1,7 @@
 package dev.claudejob.core.supervise;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.claudejob.core.CliVersion;
 import dev.claudejob.core.budget.Budget;
 import dev.claudejob.core.status.Cost;
@@ -57,6 +59,7 @@ final class ModelCli {
     private final Random random;
     private int turn;
     private int toolsRun;
+    private long turnsLeft;
 
     private Map<String, String> variables;
     private long nextRequestAt = Long.MAX_VALUE;
@@ -74,6 +77,7 @@ final class ModelCli {
 
     void launch(LaunchOrder order, long now) {
         variables = order.variables();
+        turnsLeft = requireNonNullElse(order.turnsLeft(), Long.MAX_VALUE);
         turn = order.resume() ? turn : 0;
         pending.add(new Line(now + 300, new StreamEvent.Init(version.toString(), "model")));
         newRequest(now + 400);
@@ -121,7 +125,11 @@ final class ModelCli {
         pending.add(new Line(done, new StreamEvent.ToolResult(false)));
         replayedTools += turn < toolsRun ? 1 : 0;
         toolsRun = Math.max(toolsRun, ++turn);
-        newRequest(done);
+        if (--turnsLeft == 0) {
+            end(done, Outcome.MAX_TURNS, ApiError.NONE);
+        } else {
+            newRequest(done);
+        }
     }
 
     private void fail(Fault fault, long now) {

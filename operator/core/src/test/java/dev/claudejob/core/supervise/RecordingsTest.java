@@ -181,7 +181,7 @@ class RecordingsTest {
         Iterator<String> offsets = Files.readAllLines(RECORDINGS.resolve("timing/" + recording.name + ".txt"))
                 .iterator();
         var state = new AtomicReference<>(TestPlans.launched(plan));
-        LineSplitter parser = StreamParser.feeding(new Masker(List.of()), (event, _) -> {
+        LineSplitter parser = StreamParser.feeding(new Masker(List.of())::mask, (event, _) -> {
             RunState next = state.get().afterLine(plan, event, TestPlans.START.plusMillis((long)
                     (Double.parseDouble(offsets.next()) * 1000)));
             state.set(reload ? Json.read(Json.write(next), RunState.class) : next);

@@ -63,6 +63,22 @@ class SupervisorTest {
     }
 
     @Test
+    void anAnswerStandsThoughNoExitIsEverReported() {
+        line(1, INIT, result(Outcome.ANSWERED, 1));
+        act(11);
+        act(21);
+
+        assertThat(Reporter.report(plan, state, at(21)).standing().reason()).isEqualTo(Reason.Completed);
+    }
+
+    @Test
+    void aForgedTerminationDoesNotOutlastTheDeadline() {
+        state = state.afterPodStopping(at(1));
+
+        assertThat(((Action.End) decide(10_799)).verdict().reason()).isEqualTo(Reason.DeadlineExceeded);
+    }
+
+    @Test
     void aSuccessThatOurSignalShookLooseIsNone() {
         line(1, INIT, new StreamEvent.BackgroundTasks(1));
         act(10_795);

@@ -1,0 +1,74 @@
+package dev.claudejob.sidecar;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.claudejob.core.Json;
+import dev.claudejob.core.stream.Masker;
+import dev.claudejob.core.supervise.PodLayout;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Every value that the agent may have got from a Secret. One that is rotated away stays secret, across restarts too. */
+final class Secrets {
+    private static final Duration REFRESH = Duration.ofSeconds(1);
+
+    private final Volumes volumes;
+    private final Set<String> values = new HashSet<>();
+    private volatile Masker masker;
+    private Instant refreshedAt = Instant.MIN;
+
+    Secrets(Volumes volumes, Map<String, String> environment) throws IOException {
+        this.volumes = volumes;
+        if (Files.exists(file())) {
+            values.addAll(List.of(Json.read(Files.readString(file()), String[].class)));
+        }
+        masker = new Masker(values);
+        add(environment.entrySet().stream()
+                .filter(variable -> variable.getKey().startsWith(PodLayout.SECRET_PREFIX))
+                .map(Map.Entry::getValue)
+                .toList());
+    }
+
+    String mask(String text) {
+        return masker.mask(text);
+    }
+
+    /** The kubelet updates Secret volumes under a running pod. */
+    void refresh(Instant now) throws IOException {
+        if (now.isBefore(refreshedAt.plus(REFRESH)) || !Files.isDirectory(volumes.secrets())) {
+            return;
+        }
+        List<String> mounted = new ArrayList<>();
+        try (Stream<Path> files = Files.find(volumes.secrets(), Integer.MAX_VALUE, (_, file) -> file.isRegularFile())) {
+            for (Path file : files.toList()) {
+                mounted.add(new String(Files.readAllBytes(file), UTF_8));
+            }
+            refreshedAt = now;
+        } catch (NoSuchFileException | UncheckedIOException updatedMeanwhile) {
+            // The next tick reads the rest.
+        }
+        add(mounted);
+    }
+
+    private void add(List<String> found) throws IOException {
+        if (values.addAll(found)) {
+            masker = new Masker(values);
+            Volumes.writeAtomically(file(), Json.write(values));
+        }
+    }
+
+    private Path file() {
+        return volumes.state("secrets");
+    }
+}
