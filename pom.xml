@@ -158,7 +158,6 @@
         <configuration>
           <java>
             <palantirJavaFormat><version>2.103.0</version></palantirJavaFormat>
-            <formatAnnotations/>
           </java>
         </configuration>
       </plugin>

@@ -3,6 +3,7 @@
 
 IMAGES=$PWD/target/images
 VERSION=$(sed -n 's/^appVersion: //p' helm/claudejob-operator/Chart.yaml)
+export VERSION
 JRE_MODULES=java.base,java.logging,java.management,java.naming,java.net.http,java.sql,java.xml,jdk.httpserver,jdk.management,jdk.unsupported
 
 fingerprint() {
@@ -37,7 +38,8 @@ java_layer() {
   # The JDK's own trust store is often the building machine's, with whatever was added to it.
   rm -f "$root/opt/java/lib/security/cacerts"
   tar -xOf "$AGENT_LAYER" ./etc/ssl/certs/ca-certificates.crt >"$IMAGES/roots.pem"
-  "$JAVA_HOME/bin/java" hack/TrustStore.java "$IMAGES/roots.pem" "$root/opt/java/lib/security/cacerts"
+  "$JAVA_HOME/bin/java" -cp operator/e2e/target/classes dev.claudejob.e2e.TrustStore "$IMAGES/roots.pem" \
+    "$root/opt/java/lib/security/cacerts"
   for applet in sh mkfifo cat ls kill rm sleep; do ln -s busybox "$root/bin/$applet"; done
   pack "$root" "$1"
 }

@@ -14,28 +14,33 @@ import org.jspecify.annotations.Nullable;
 public record DeadlineSpec(
         @JsonPropertyDescription(
                 "The next HH:MM in timeZone after the slot or, for a one-off job, an RFC 3339 instant.")
-        @Size(max = 40) @ValidationRule(
+        @Size(max = 40)
+        @ValidationRule(
                 value =
                         "self.matches('^(([01]?[0-9]|2[0-3]):[0-5][0-9]|[0-9]{4}-[0-9-]{5}T[0-9:.]+(Z|[+-][0-9:]{5}))$')",
                 message = "must be HH:MM such as '08:00', or an RFC 3339 instant such as 2030-01-31T08:00:00Z")
-        @Nullable String at,
+        @Nullable
+        String at,
 
         @JsonPropertyDescription(
                 "A duration from the slot or, for a one-off job, from when its content was first seen.")
         @SchemaFrom(type = IntOrString.class)
         @ValidationRule(value = Rules.DURATION, message = Rules.DURATION_FIX)
-        @Nullable String after,
+        @Nullable
+        String after,
 
         @JsonPropertyDescription(
                 "The longest that the work takes with no outage. The rest of the time until the deadline is slack. Default: a third of the time from slot to deadline.")
         @SchemaFrom(type = IntOrString.class)
         @ValidationRule(value = Rules.DURATION, message = Rules.DURATION_FIX)
-        @Nullable String expectedDuration,
+        @Nullable
+        String expectedDuration,
 
         @JsonPropertyDescription(
                 "Moves the enforced deadline by this much. A run that ends in that time has late: true.")
         @SchemaFrom(type = IntOrString.class)
         @ValidationRule(value = Rules.DURATION, message = Rules.DURATION_FIX)
-        @Nullable String allowLate) {
+        @Nullable
+        String allowLate) {
     static final DeadlineSpec NONE = new DeadlineSpec(null, null, null, null);
 }

@@ -40,15 +40,18 @@ public record JobSpec(
                 message =
                         "must be at most 200,000 bytes; put long material in a volume and name the file in the prompt")
         @ValidationRule(value = "self.trim() != ''", message = "must not be blank; say what the agent should do")
-        @Nullable String prompt,
+        @Nullable
+        String prompt,
 
         @JsonPropertyDescription(
                 "Takes the prompt from a ConfigMap instead, with the same limit. Each run keeps the text that it started with.")
-        @Nullable PromptSource promptFrom,
+        @Nullable
+        PromptSource promptFrom,
 
         @JsonPropertyDescription("The exact Claude Code version, 2.1.199 or later. A leading v is accepted.")
         @Required
-        @Size(max = 32) @ValidationRule(
+        @Size(max = 32)
+        @ValidationRule(
                 value = "self.matches('^v?[0-9]{1,6}[.][0-9]{1,6}[.][0-9]{1,6}$')",
                 message = "must be an exact version such as 2.1.301; a moving tag would change the job while you sleep")
         @ValidationRule(
@@ -58,68 +61,93 @@ public record JobSpec(
 
         @JsonPropertyDescription(
                 "A Secret in this namespace whose keys become environment variables: ANTHROPIC_API_KEY, CLAUDE_CODE_OAUTH_TOKEN, or those of a gateway or cloud provider.")
-        @Size(min = 1, max = 253) @Nullable String credentialsSecret,
+        @Size(min = 1, max = 253)
+        @Nullable
+        String credentialsSecret,
 
         @JsonPropertyDescription(
                 "Cron lines in CronJob's dialect, joined by semicolons; 7 is also Sunday. Without a schedule the job runs once for each content.")
-        @Size(max = Schedule.MAX_LENGTH) @ValidationRule(
+        @Size(max = Schedule.MAX_LENGTH)
+        @ValidationRule(
                 value =
                         "self.matches(r'^[\\s;]*((@[a-z]+|[^\\s;]+([ \\t]+[^\\s;]+){4})[ \\t\\r]*([;\\n][\\s;]*|$))+$')",
                 message =
                         "must be five fields (minute, hour, day of month, month, day of week) such as '0 5 * * *', or a macro such as @daily; a zone goes in timeZone")
-        @Nullable String schedule,
+        @Nullable
+        String schedule,
 
         @JsonPropertyDescription("The IANA time zone of schedule and deadline.at. Default: UTC.")
-        @Size(max = 64) @ValidationRule(
+        @Size(max = 64)
+        @ValidationRule(
                 value = "timestamp('2000-01-01T00:00:00Z').getHours(self) >= 0",
                 message = "use an IANA name such as Asia/Tokyo, Europe/Berlin or UTC")
-        @Nullable String timeZone,
+        @Nullable
+        String timeZone,
 
-        @JsonPropertyDescription("When the result is needed. Default: by the job's next slot.") @Nullable DeadlineSpec deadline,
+        @JsonPropertyDescription("When the result is needed. Default: by the job's next slot.") @Nullable
+        DeadlineSpec deadline,
 
         @JsonPropertyDescription(
                 "What a new run does while an earlier one is active. Forbid (the default) waits while its slack lasts, Allow runs beside it, and Replace cancels it.")
-        @Nullable ConcurrencyPolicy concurrencyPolicy,
+        @Nullable
+        ConcurrencyPolicy concurrencyPolicy,
 
         @JsonPropertyDescription(
                 "Stops new slots, and the start of a one-off job. Active runs go on, and a requested run still starts.")
-        @Nullable Boolean suspend,
+        @Nullable
+        Boolean suspend,
 
         @JsonPropertyDescription("How many finished runs to keep, besides the last success. Default: 5.")
-        @Min(0) @Max(1000) @Nullable Long historyLimit,
+        @Min(0)
+        @Max(1000)
+        @Nullable
+        Long historyLimit,
 
         @JsonPropertyDescription(
                 "Run-wide limits on waiting and trying again, for when the slack is more than you want to use.")
-        @Nullable RetrySpec retry,
+        @Nullable
+        RetrySpec retry,
 
-        @JsonPropertyDescription("Run-wide limits on the work.") @Nullable LimitsSpec limits,
+        @JsonPropertyDescription("Run-wide limits on the work.") @Nullable
+        LimitsSpec limits,
 
         @JsonPropertyDescription(
                 "The model. A full id, unlike an alias, stops the CLI from switching to an older model after an error.")
-        @Size(min = 1, max = 512) @Nullable String model,
+        @Size(min = 1, max = 512)
+        @Nullable
+        String model,
 
         @JsonPropertyDescription("The model to switch to after three overloads in a row.")
-        @Size(min = 1, max = 512) @Nullable String fallbackModel,
+        @Size(min = 1, max = 512)
+        @Nullable
+        String fallbackModel,
 
         @JsonPropertyDescription("Text to add to the system prompt, up to 20,000 bytes.")
         @ValidationRule(
                 value = "size(bytes(self)) <= 20000",
                 message = "must be at most 20,000 bytes; move the rest into the prompt or CLAUDE.md")
-        @Nullable String appendSystemPrompt,
+        @Nullable
+        String appendSystemPrompt,
 
         @JsonPropertyDescription("What the agent may do without being listed in allowedTools. Default: acceptEdits.")
-        @Nullable PermissionMode permissionMode,
+        @Nullable
+        PermissionMode permissionMode,
 
         @JsonPropertyDescription("Tools and permission rules to allow, such as WebSearch or Bash(git log:*).")
-        @Size(max = 256) @Nullable List<String> allowedTools,
+        @Size(max = 256)
+        @Nullable
+        List<String> allowedTools,
 
-        @JsonPropertyDescription("Tools and permission rules to deny.") @Size(max = 256) @Nullable List<String> disallowedTools,
+        @JsonPropertyDescription("Tools and permission rules to deny.") @Size(max = 256) @Nullable
+        List<String> disallowedTools,
 
-        @JsonPropertyDescription("Mishaps that do not fail a run that has an answer.") @Size(max = 8) @Nullable List<Mishap> tolerate,
+        @JsonPropertyDescription("Mishaps that do not fail a run that has an answer.") @Size(max = 8) @Nullable
+        List<Mishap> tolerate,
 
         @JsonPropertyDescription(
                 "Environment variables of the agent, as in a container. Values from Secrets are masked.")
-        @Size(max = 256) @ValidationRule(
+        @Size(max = 256)
+        @ValidationRule(
                 value = "self.all(e, e.name != 'CLAUDE_CODE_RETRY_WATCHDOG')",
                 message = "CLAUDE_CODE_RETRY_WATCHDOG is always on; to wait less, set retry.maxOverloadWait")
         @ValidationRule(
@@ -137,11 +165,14 @@ public record JobSpec(
                 value = "self.all(e, e.name != 'CLAUDE_CONFIG_DIR')",
                 message =
                         "CLAUDE_CONFIG_DIR is set for each run; to keep the conversation on a volume, set workspace.claimName")
-        @Nullable List<EnvVar> env,
+        @Nullable
+        List<EnvVar> env,
 
-        @JsonPropertyDescription("Where the agent works. Default: an empty folder that ends with the pod.") @Nullable WorkspaceSpec workspace,
+        @JsonPropertyDescription("Where the agent works. Default: an empty folder that ends with the pod.") @Nullable
+        WorkspaceSpec workspace,
 
-        @JsonPropertyDescription("The parts of the run's pod that a job may set.") @Nullable PodOptions pod) {
+        @JsonPropertyDescription("The parts of the run's pod that a job may set.") @Nullable
+        PodOptions pod) {
     public static final int MAX_PROMPT_BYTES = 200_000;
 
     static final String HAS_DEADLINE = "has(self.deadline) && (has(self.deadline.at) || has(self.deadline.after))";
@@ -180,7 +211,9 @@ public record JobSpec(
     public record ConfigMapKey(
             @JsonPropertyDescription("The ConfigMap's name.")
             @Required
-            @Size(min = 1, max = 253) @io.fabric8.generator.annotation.Pattern("^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$") String name,
+            @Size(min = 1, max = 253)
+            @io.fabric8.generator.annotation.Pattern("^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$")
+            String name,
 
             @JsonPropertyDescription("The key that holds the prompt.") @Required
             String key) {}

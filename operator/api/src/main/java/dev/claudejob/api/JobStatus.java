@@ -27,26 +27,31 @@ public record JobStatus(
 
         @JsonPropertyDescription(
                 "For kubectl get: InvalidSpec, else the reason of lastRun, else Suspended or Scheduled.")
-        @Nullable String reason,
+        @Nullable
+        String reason,
 
         @JsonPropertyDescription("The next slot. Absent while the job is suspended or invalid.")
         @JsonFormat(shape = JsonFormat.Shape.STRING)
-        @Nullable Instant nextRunTime,
+        @Nullable
+        Instant nextRunTime,
 
         @JsonPropertyDescription("The latest slot that got a run.")
         @JsonFormat(shape = JsonFormat.Shape.STRING)
-        @Nullable Instant lastScheduleTime,
+        @Nullable
+        Instant lastScheduleTime,
 
         @JsonPropertyDescription("When the last successful run ended.")
         @JsonFormat(shape = JsonFormat.Shape.STRING)
-        @Nullable Instant lastSuccessfulTime,
+        @Nullable
+        Instant lastSuccessfulTime,
 
         @JsonPropertyDescription("Runs that failed or were skipped since the last success.")
         long consecutiveFailures,
 
         @JsonPropertyDescription(
                 "The status of the newest active run, else of the newest run. It has the fields of a ClaudeRun's status.")
-        @Nullable RunStatus lastRun,
+        @Nullable
+        RunStatus lastRun,
 
         @JsonPropertyDescription("The runs that have not finished.")
         List<String> activeRuns,
@@ -54,7 +59,8 @@ public record JobStatus(
         @JsonPropertyDescription("How many runs the job has created.")
         long runCount,
 
-        @JsonPropertyDescription("The value of the run-requested annotation that last started a run.") @Nullable String lastRequest,
+        @JsonPropertyDescription("The value of the run-requested annotation that last started a run.") @Nullable
+        String lastRequest,
 
         @JsonPropertyDescription(
                 "The last 100 contents of a one-off job, newest first, so that none that succeeded runs again.")

@@ -18,27 +18,37 @@ import org.jspecify.annotations.Nullable;
 public record PodOptions(
         @JsonPropertyDescription(
                 "The agent's image. It needs glibc or musl, sh, sleep and rm. Default: the chart's agent image.")
-        @Size(min = 1) @Nullable String image,
+        @Size(min = 1)
+        @Nullable
+        String image,
 
         @JsonPropertyDescription(
                 "Uses the claude on the image's PATH instead of downloading it. It must still be the pinned version.")
-        @Nullable Boolean preinstalled,
+        @Nullable
+        Boolean preinstalled,
 
-        @JsonPropertyDescription("The agent container's resources. Default: the chart's agent.resources.") @Nullable ResourceRequirements resources,
+        @JsonPropertyDescription("The agent container's resources. Default: the chart's agent.resources.") @Nullable
+        ResourceRequirements resources,
 
-        @JsonPropertyDescription("Labels of the pod. The job's own are not copied.") @Nullable Map<String, String> labels,
+        @JsonPropertyDescription("Labels of the pod. The job's own are not copied.") @Nullable
+        Map<String, String> labels,
 
-        @JsonPropertyDescription("Annotations of the pod.") @Nullable Map<String, String> annotations,
+        @JsonPropertyDescription("Annotations of the pod.") @Nullable
+        Map<String, String> annotations,
 
         @JsonPropertyDescription(
                 "The pod's service account, for cloud workload identity. Its API token is never mounted.")
-        @Nullable String serviceAccountName,
+        @Nullable
+        String serviceAccountName,
 
         @JsonPropertyDescription("The user and group id of both containers. Default: 1000.")
-        @Max(Integer.MAX_VALUE) @ValidationRule(value = "self > 0", message = "must not be root; use an id such as 1000")
-        @Nullable Long runAsUser,
+        @Max(Integer.MAX_VALUE)
+        @ValidationRule(value = "self > 0", message = "must not be root; use an id such as 1000")
+        @Nullable
+        Long runAsUser,
 
-        @JsonPropertyDescription("Secrets with which to pull the images.") @Nullable List<LocalObjectReference> imagePullSecrets,
+        @JsonPropertyDescription("Secrets with which to pull the images.") @Nullable
+        List<LocalObjectReference> imagePullSecrets,
 
         @JsonPropertyDescription("As in a pod.") @Nullable Map<String, String> nodeSelector,
         @JsonPropertyDescription("As in a pod.") @Nullable List<Toleration> tolerations,
@@ -46,11 +56,13 @@ public record PodOptions(
         @JsonPropertyDescription("As in a pod.") @Nullable String priorityClassName,
         @JsonPropertyDescription("As in a pod.") @Nullable String runtimeClassName,
 
-        @JsonPropertyDescription("As in a pod. Time behind a gate uses slack.") @Nullable List<PodSchedulingGate> schedulingGates,
+        @JsonPropertyDescription("As in a pod. Time behind a gate uses slack.") @Nullable
+        List<PodSchedulingGate> schedulingGates,
 
         @JsonPropertyDescription(
                 "Volumes of the kinds that the restricted Pod Security level allows. Values in Secret volumes are masked.")
-        @Size(max = 32) @ValidationRule(
+        @Size(max = 32)
+        @ValidationRule(
                 value = "self.all(v, !has(v.hostPath))",
                 message = "hostPath is not allowed; use a persistentVolumeClaim")
         @ValidationRule(
@@ -61,14 +73,17 @@ public record PodOptions(
         @ValidationRule(
                 value = "self.all(v, !v.name.startsWith('claudejob-'))",
                 message = "names that begin with claudejob- are the operator's; choose another")
-        @Nullable List<Volume> volumes,
+        @Nullable
+        List<Volume> volumes,
 
         @JsonPropertyDescription("Where the agent sees those volumes.")
-        @Size(max = 32) @ValidationRule(
+        @Size(max = 32)
+        @ValidationRule(
                 value =
                         "self.all(m, !m.name.startsWith('claudejob-') && m.mountPath != '/claudejob' && !m.mountPath.startsWith('/claudejob/'))",
                 message = "/claudejob and the claudejob- volumes are the operator's; mount your own volume elsewhere")
-        @Nullable List<VolumeMount> volumeMounts) {
+        @Nullable
+        List<VolumeMount> volumeMounts) {
     static final PodOptions NONE = new PodOptions(
             null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null);
 }

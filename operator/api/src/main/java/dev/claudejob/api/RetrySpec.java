@@ -13,15 +13,20 @@ public record RetrySpec(
                 "The most time to spend, over the whole run, waiting out overloads, rate limits, and server and network errors.")
         @SchemaFrom(type = IntOrString.class)
         @ValidationRule(value = Rules.DURATION, message = Rules.DURATION_FIX)
-        @Nullable String maxOverloadWait,
+        @Nullable
+        String maxOverloadWait,
 
         @JsonPropertyDescription("The most time to spend, over the whole run, waiting for usage limits to reset.")
         @SchemaFrom(type = IntOrString.class)
         @ValidationRule(value = Rules.DURATION, message = Rules.DURATION_FIX)
-        @Nullable String maxUsageLimitWait,
+        @Nullable
+        String maxUsageLimitWait,
 
         @JsonPropertyDescription(
                 "The most attempts, counting the first. A hang, a crash, a broken reply or a lost pod uses one; an outage uses slack instead. Default: 10.")
-        @Min(1) @Max(1000) @Nullable Long maxAttempts) {
+        @Min(1)
+        @Max(1000)
+        @Nullable
+        Long maxAttempts) {
     static final RetrySpec NONE = new RetrySpec(null, null, null);
 }

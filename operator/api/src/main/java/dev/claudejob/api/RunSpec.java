@@ -24,7 +24,8 @@ public record RunSpec(
 
         @JsonPropertyDescription("The text that template.promptFrom named when the run was created.")
         @ValidationRule(value = "self == oldSelf", message = "cannot change; edit the ConfigMap, or request a new run")
-        @Nullable String resolvedPrompt,
+        @Nullable
+        String resolvedPrompt,
 
         @JsonPropertyDescription("Why the run exists.") @Required
         Origin origin,
@@ -39,7 +40,8 @@ public record RunSpec(
         @JsonFormat(shape = JsonFormat.Shape.STRING)
         Instant deadline,
 
-        @JsonPropertyDescription("Set to true to stop the run.") @Nullable Boolean cancel) {
+        @JsonPropertyDescription("Set to true to stop the run.") @Nullable
+        Boolean cancel) {
 
     public enum Trigger {
         Schedule,
@@ -59,9 +61,11 @@ public record RunSpec(
             @JsonPropertyDescription("The job's generation at that time.") @Required
             long jobGeneration,
 
-            @JsonPropertyDescription("The hash of a one-off job's work.") @Nullable String contentHash,
+            @JsonPropertyDescription("The hash of a one-off job's work.") @Nullable
+            String contentHash,
 
-            @JsonPropertyDescription("The value of the run-requested annotation that it answers.") @Nullable String request) {}
+            @JsonPropertyDescription("The value of the run-requested annotation that it answers.") @Nullable
+            String request) {}
 
     public String prompt() {
         return requireNonNullElse(template.prompt(), requireNonNullElse(resolvedPrompt, ""));

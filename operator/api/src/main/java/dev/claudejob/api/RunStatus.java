@@ -40,61 +40,85 @@ public record RunStatus(
         @JsonPropertyDescription("What happened and what to do.") @Required
         String message,
 
-        @JsonPropertyDescription("The slot.") @JsonFormat(shape = JsonFormat.Shape.STRING) @Nullable Instant scheduledTime,
+        @JsonPropertyDescription("The slot.") @JsonFormat(shape = JsonFormat.Shape.STRING) @Nullable
+        Instant scheduledTime,
 
         @JsonPropertyDescription("When the result is needed, without allowLate.")
         @JsonFormat(shape = JsonFormat.Shape.STRING)
-        @Nullable Instant deadline,
+        @Nullable
+        Instant deadline,
 
         @JsonPropertyDescription("When the first pod was created.")
         @JsonFormat(shape = JsonFormat.Shape.STRING)
-        @Nullable Instant startTime,
+        @Nullable
+        Instant startTime,
 
-        @JsonPropertyDescription("When the run ended.") @JsonFormat(shape = JsonFormat.Shape.STRING) @Nullable Instant completionTime,
+        @JsonPropertyDescription("When the run ended.") @JsonFormat(shape = JsonFormat.Shape.STRING) @Nullable
+        Instant completionTime,
 
-        @JsonPropertyDescription("Whether it ended after the deadline, in the time that allowLate gives.") @Nullable Boolean late,
+        @JsonPropertyDescription("Whether it ended after the deadline, in the time that allowLate gives.") @Nullable
+        Boolean late,
 
-        @JsonPropertyDescription("The latest pod.") @Nullable String podName,
+        @JsonPropertyDescription("The latest pod.") @Nullable
+        String podName,
 
-        @JsonPropertyDescription("What the slack allowed when that pod was created.") @Nullable Budget budget,
+        @JsonPropertyDescription("What the slack allowed when that pod was created.") @Nullable
+        Budget budget,
 
-        @JsonPropertyDescription("Retries and waits over the whole run.") @Nullable RetryStatus retry,
+        @JsonPropertyDescription("Retries and waits over the whole run.") @Nullable
+        RetryStatus retry,
 
-        @JsonPropertyDescription("Present only when a limit on waiting ended the run.") @Nullable Exhaustion exhaustion,
+        @JsonPropertyDescription("Present only when a limit on waiting ended the run.") @Nullable
+        Exhaustion exhaustion,
 
         @JsonPropertyDescription(
                 "The first launch of the CLI, plus one for each after a hang, a crash, a broken reply or a lost pod.")
-        @Nullable Long attempts,
+        @Nullable
+        Long attempts,
 
-        @JsonPropertyDescription("The conversation's id.") @Nullable String sessionId,
+        @JsonPropertyDescription("The conversation's id.") @Nullable
+        String sessionId,
 
-        @JsonPropertyDescription("The version that the CLI reported.") @Nullable String cliVersion,
+        @JsonPropertyDescription("The version that the CLI reported.") @Nullable
+        String cliVersion,
 
-        @JsonPropertyDescription("The model that answered last.") @Nullable String model,
+        @JsonPropertyDescription("The model that answered last.") @Nullable
+        String model,
 
-        @JsonPropertyDescription("Replies from the model to the main agent.") @Nullable Long turns,
+        @JsonPropertyDescription("Replies from the model to the main agent.") @Nullable
+        Long turns,
 
-        @JsonPropertyDescription("Tool calls of the main agent and its subagents.") @Nullable Long toolCalls,
+        @JsonPropertyDescription("Tool calls of the main agent and its subagents.") @Nullable
+        Long toolCalls,
 
-        @JsonPropertyDescription("Time spent on successful requests and on tools.") @Nullable Long workedSeconds,
+        @JsonPropertyDescription("Time spent on successful requests and on tools.") @Nullable
+        Long workedSeconds,
 
-        @JsonPropertyDescription("The first few tools that were denied.") @Nullable List<String> deniedTools,
+        @JsonPropertyDescription("The first few tools that were denied.") @Nullable
+        List<String> deniedTools,
 
-        @JsonPropertyDescription("Subagents that failed or were killed.") @Nullable Long failedSubagents,
+        @JsonPropertyDescription("Subagents that failed or were killed.") @Nullable
+        Long failedSubagents,
 
-        @JsonPropertyDescription("Lines of the CLI's output that were not JSON or were past a limit.") @Nullable Long skippedLines,
+        @JsonPropertyDescription("Lines of the CLI's output that were not JSON or were past a limit.") @Nullable
+        Long skippedLines,
 
         @JsonPropertyDescription(
                 "The cost as the CLI prices it. Absent until the CLI has reported some; a process that was killed reports none.")
-        @Nullable Double costUSD,
+        @Nullable
+        Double costUSD,
 
-        @JsonPropertyDescription("The tokens behind costUSD.") @Nullable Tokens tokens,
+        @JsonPropertyDescription("The tokens behind costUSD.") @Nullable
+        Tokens tokens,
 
-        @JsonPropertyDescription("The first 4 KiB of the answer. The whole answer is last in the pod's log.") @Nullable String result,
+        @JsonPropertyDescription("The first 4 KiB of the answer. The whole answer is last in the pod's log.") @Nullable
+        String result,
 
-        @JsonPropertyDescription("Whether the answer is longer than result.") @Nullable Boolean resultTruncated,
+        @JsonPropertyDescription("Whether the answer is longer than result.") @Nullable
+        Boolean resultTruncated,
 
-        @JsonPropertyDescription("The number of the pod's state line that this status reflects.") @Nullable Long observedReport) {
+        @JsonPropertyDescription("The number of the pod's state line that this status reflects.") @Nullable
+        Long observedReport) {
 
     /**
      * The operator's part of status.

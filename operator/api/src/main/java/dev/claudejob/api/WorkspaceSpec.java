@@ -7,8 +7,11 @@ import org.jspecify.annotations.Nullable;
 public record WorkspaceSpec(
         @JsonPropertyDescription(
                 "A PersistentVolumeClaim to mount as the working folder. It also holds the conversation while the run lasts, so that a new pod can resume it.")
-        @Size(min = 1, max = 253) @Nullable String claimName,
+        @Size(min = 1, max = 253)
+        @Nullable
+        String claimName,
 
         @JsonPropertyDescription(
                 "Loads the workspace's .claude settings, hooks and MCP servers. CLAUDE.md is read either way, and the settings can never change the retry variables or the API's address.")
-        @Nullable Boolean trustSettings) {}
+        @Nullable
+        Boolean trustSettings) {}

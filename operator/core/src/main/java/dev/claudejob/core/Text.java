@@ -2,8 +2,12 @@ package dev.claudejob.core;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.regex.Pattern;
+
 /** Kubernetes counts its limits in bytes, so text is measured and cut in UTF-8. */
 public final class Text {
+    private static final Pattern BLANKS = Pattern.compile("[\\s\\p{Cntrl}]+");
+
     private Text() {}
 
     public static int byteLength(String text) {
@@ -23,6 +27,6 @@ public final class Text {
     /** Someone else's words, made fit to quote in a one-line message. */
     public static String excerpt(String text, int maxBytes) {
         String head = cut(text, maxBytes);
-        return head.replaceAll("[\\s\\p{Cntrl}]+", " ").strip() + (head.length() < text.length() ? "..." : "");
+        return BLANKS.matcher(head).replaceAll(" ").strip() + (head.length() < text.length() ? "..." : "");
     }
 }

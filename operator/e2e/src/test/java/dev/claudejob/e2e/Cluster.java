@@ -10,6 +10,9 @@ import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.dsl.Informable;
+import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -17,6 +20,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** The test cluster that ./dev up has started, and the fake API in it. */
@@ -61,6 +65,29 @@ final class Cluster {
 
     static Conversation.Log log(String match) {
         return Json.read(CLIENT.raw(PROXY + "/scripts/" + match.replace(" ", "%20")), Conversation.Log.class);
+    }
+
+    /** Hands every version of the resources to the listener, until closed. */
+    static <R> SharedIndexInformer<R> follow(Informable<R> resources, Consumer<R> listener) {
+        return resources.inform(new ResourceEventHandler<>() {
+            @Override
+            public void onAdd(R resource) {
+                listener.accept(resource);
+            }
+
+            @Override
+            public void onUpdate(R before, R resource) {
+                listener.accept(resource);
+            }
+
+            @Override
+            public void onDelete(R resource, boolean stateUnknown) {}
+        });
+    }
+
+    /** One of the images that ./dev up has loaded. */
+    static String image(String name) {
+        return "localhost/claudejob-" + name + ":" + System.getenv("VERSION");
     }
 
     static void await(Supplier<String> what, BooleanSupplier condition) {

@@ -49,7 +49,7 @@ class InstallIT {
     @Test
     void aBusyboxImageThatLacksThePreinstalledCliSaysSo() {
         Job job = space.job()
-                .with("pod: {image: 'localhost/claudejob-fake-api:0.1.0', preinstalled: true}")
+                .with("pod: {image: '%s', preinstalled: true}".formatted(Cluster.image("fake-api")))
                 .start();
 
         assertThat(job.fails(Reason.InstallFailed).message()).contains("put claude on its PATH");

@@ -3,6 +3,7 @@ package dev.claudejob.e2e;
 import static dev.claudejob.e2e.Cluster.CLIENT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.core.type.TypeReference;
 import dev.claudejob.api.ClaudeJob;
 import dev.claudejob.api.ClaudeRun;
 import dev.claudejob.api.JobStatus;
@@ -34,25 +35,12 @@ final class Job {
     private static final Map<String, List<ClaudeJob>> HISTORY = new ConcurrentHashMap<>();
 
     static {
-        CLIENT.resources(ClaudeJob.class)
-                .inAnyNamespace()
-                .inform(new io.fabric8.kubernetes.client.informers.ResourceEventHandler<>() {
-                    @Override
-                    public void onAdd(ClaudeJob job) {
-                        history(
-                                        job.getMetadata().getNamespace(),
-                                        job.getMetadata().getName())
-                                .add(job);
-                    }
-
-                    @Override
-                    public void onUpdate(ClaudeJob before, ClaudeJob job) {
-                        onAdd(job);
-                    }
-
-                    @Override
-                    public void onDelete(ClaudeJob job, boolean stateUnknown) {}
-                });
+        Cluster.follow(
+                CLIENT.resources(ClaudeJob.class).inAnyNamespace(),
+                job -> history(
+                                job.getMetadata().getNamespace(),
+                                job.getMetadata().getName())
+                        .add(job));
     }
 
     final String name;
@@ -75,7 +63,7 @@ final class Job {
 
     /** Replaces top-level fields of the spec; null removes one. */
     Job with(String yaml) {
-        YAML.unmarshal("---\n" + yaml, new com.fasterxml.jackson.core.type.TypeReference<Map<String, Object>>() {})
+        YAML.unmarshal("---\n" + yaml, new TypeReference<Map<String, Object>>() {})
                 .forEach(this::set);
         return this;
     }

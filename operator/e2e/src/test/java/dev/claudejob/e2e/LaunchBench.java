@@ -3,8 +3,6 @@ package dev.claudejob.e2e;
 import static dev.claudejob.e2e.Cluster.CLIENT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.claudejob.core.supervise.Action;
-import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -53,15 +51,9 @@ class LaunchBench {
         }
         assertThat(Instant.now()).isBefore(slot);
         Map<String, Duration> delays = new ConcurrentHashMap<>();
-        try (var _ = CLIENT.pods().inNamespace(space.name).watch(new io.fabric8.kubernetes.client.Watcher<>() {
-            @Override
-            public void eventReceived(Action action, Pod pod) {
-                delays.putIfAbsent(pod.getMetadata().getName(), Duration.between(slot, Instant.now()));
-            }
-
-            @Override
-            public void onClose(io.fabric8.kubernetes.client.WatcherException cause) {}
-        })) {
+        try (var _ = Cluster.follow(
+                CLIENT.pods().inNamespace(space.name),
+                pod -> delays.putIfAbsent(pod.getMetadata().getName(), Duration.between(slot, Instant.now())))) {
             Cluster.await("the pods", () -> delays.size() >= count);
         }
         List<Duration> sorted = delays.values().stream().sorted().toList();

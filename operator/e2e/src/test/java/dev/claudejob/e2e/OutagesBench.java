@@ -97,12 +97,12 @@ class OutagesBench {
                     usageLimit(Duration.ofMinutes(2)),
                     atTurn(2, usageLimit(Duration.ofMinutes(2)))),
             new Outage(
-                    "usage limit, 2 min, then 4 min",
+                    "usage limit, 2 min, then 295 s",
                     "2.1.358",
                     Reason.UsageLimit,
                     Hope.NONE_FROM_THE_START,
                     usageLimit(Duration.ofMinutes(2)),
-                    atTurn(2, usageLimit(Duration.ofMinutes(4)))),
+                    atTurn(2, usageLimit(Duration.ofSeconds(295)))),
             new Outage(
                     "usage limit, weekly",
                     "2.1.358",
@@ -278,7 +278,7 @@ class OutagesBench {
                       volumes: [{name: cli, hostPath: {path: "%s"}}]
                       containers:
                         - name: claude
-                          image: localhost/claudejob-agent:0.1.0
+                          image: "%s"
                           workingDir: /tmp
                           command: [sh, -c, 'exec /cli/*/claude -p "Do the task %s" --allowedTools Bash']
                           envFrom: [{secretRef: {name: anthropic}}]
@@ -290,6 +290,7 @@ class OutagesBench {
                         backoffLimit,
                         DEADLINE.toSeconds(),
                         Cluster.CLI_BUILDS.resolve(outage.version),
+                        Cluster.image("agent"),
                         marker,
                         Json.write(env.entrySet().stream()
                                 .map(variable -> Map.of("name", variable.getKey(), "value", variable.getValue()))

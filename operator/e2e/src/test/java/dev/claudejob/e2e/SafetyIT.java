@@ -56,10 +56,9 @@ class SafetyIT {
     @CsvSource({"null, 1000", "4321, 4321"})
     void anImageWhoseUserIsRootRunsAsNonRoot(String runAsUser, String expected) {
         Job job = space.job()
-                .with(
-                        "{permissionMode: bypassPermissions, pod: {image: 'localhost/claudejob-root:0.1.0', runAsUser: %s}}"
-                                .formatted(runAsUser)
-                                .replace(", runAsUser: null", ""))
+                .with("{permissionMode: bypassPermissions, pod: {image: '%s', runAsUser: %s}}"
+                        .formatted(Cluster.image("root"), runAsUser)
+                        .replace(", runAsUser: null", ""))
                 .turns(bash("id -u"), DONE)
                 .start();
 

@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -118,8 +119,7 @@ class SidecarTest {
     }
 
     private void write(Volumes volumes, byte[] stream) throws IOException {
-        Files.setLastModifiedTime(
-                Files.write(volumes.output("3.out"), stream), java.nio.file.attribute.FileTime.from(now));
+        Files.setLastModifiedTime(Files.write(volumes.output("3.out"), stream), FileTime.from(now));
     }
 
     private Volumes launched(Path folder) throws Exception {

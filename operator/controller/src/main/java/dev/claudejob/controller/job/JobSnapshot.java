@@ -44,7 +44,8 @@ record JobSnapshot(
     }
 
     /** Set only for a one-off job whose work is known. */
-    @Nullable String contentHash() {
+    @Nullable
+    String contentHash() {
         return valid == null || valid.schedule() != null || prompt == null ? null : ContentHash.of(valid, prompt);
     }
 

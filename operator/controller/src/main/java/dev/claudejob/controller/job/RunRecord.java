@@ -61,14 +61,16 @@ final class RunRecord {
                 recorded.runCount(), runs.isEmpty() ? 0 : origin(runs.getLast()).number());
     }
 
-    @Nullable Instant lastScheduleTime() {
+    @Nullable
+    Instant lastScheduleTime() {
         Stream<Instant> slots = runs.stream()
                 .filter(run -> origin(run).trigger() == RunSpec.Trigger.Schedule)
                 .map(run -> run.getSpec().scheduledTime());
         return latest(recorded.lastScheduleTime(), slots);
     }
 
-    @Nullable Instant lastSuccessfulTime() {
+    @Nullable
+    Instant lastSuccessfulTime() {
         return latest(
                 recorded.lastSuccessfulTime(),
                 newlyFinished.stream()
@@ -76,7 +78,8 @@ final class RunRecord {
                         .flatMap(status -> Stream.ofNullable(status.completionTime())));
     }
 
-    @Nullable String lastRequest() {
+    @Nullable
+    String lastRequest() {
         String request = recorded.lastRequest();
         for (ClaudeRun run : uncounted) {
             if (origin(run).number() > recorded.runCount() && origin(run).request() != null) {
@@ -102,7 +105,8 @@ final class RunRecord {
         return newlyFinished.isEmpty() ? Optional.empty() : Optional.of(newlyFinished.getLast());
     }
 
-    @Nullable RunStatus lastRun() {
+    @Nullable
+    RunStatus lastRun() {
         if (!active().isEmpty()) {
             return active().getLast().status();
         }

@@ -17,7 +17,8 @@ public record Exhaustion(
 
         @JsonPropertyDescription("When the usage limit resets, if the CLI said.")
         @JsonFormat(shape = JsonFormat.Shape.STRING)
-        @Nullable Instant resetsAt) {
+        @Nullable
+        Instant resetsAt) {
     public enum Limit {
         Slack,
         MaxOverloadWait,

@@ -19,17 +19,22 @@ public record RetryStatus(
         @JsonPropertyDescription("The part of waitedSeconds spent on usage limits.")
         long usageLimitWaitedSeconds,
 
-        @JsonPropertyDescription("The count, split by cause.") @Nullable Map<Reason, Long> byCause,
+        @JsonPropertyDescription("The count, split by cause.") @Nullable
+        Map<Reason, Long> byCause,
 
-        @JsonPropertyDescription("The cause of the latest wait.") @Nullable Reason cause,
+        @JsonPropertyDescription("The cause of the latest wait.") @Nullable
+        Reason cause,
 
-        @JsonPropertyDescription("The HTTP status behind the latest wait, if there was a response.") @Nullable Long httpStatus,
+        @JsonPropertyDescription("The HTTP status behind the latest wait, if there was a response.") @Nullable
+        Long httpStatus,
 
-        @JsonPropertyDescription("How many tries in a row had failed at the latest wait.") @Nullable Long attempt,
+        @JsonPropertyDescription("How many tries in a row had failed at the latest wait.") @Nullable
+        Long attempt,
 
         @JsonPropertyDescription("When the next try is due. Present only during a wait.")
         @JsonFormat(shape = JsonFormat.Shape.STRING)
-        @Nullable Instant nextAttemptTime) {
+        @Nullable
+        Instant nextAttemptTime) {
     public static final RetryStatus NONE = new RetryStatus(0, 0, 0, null, null, null, null, null);
 
     RetryStatus withoutNextAttempt() {

@@ -23,14 +23,22 @@ public final class LineSplitter {
 
     public void feed(byte[] chunk, int length) {
         int start = 0;
-        for (int i = 0; i < length; i++) {
-            if (chunk[i] == '\n') {
-                append(chunk, start, i - start);
-                flush();
-                start = i + 1;
-            }
+        for (int end = newline(chunk, start, length); end < length; end = newline(chunk, start, length)) {
+            append(chunk, start, end - start);
+            flush();
+            start = end + 1;
         }
         append(chunk, start, length - start);
+    }
+
+    // A loop of its own, with no calls in it, is one that the JIT unrolls.
+    private static int newline(byte[] chunk, int from, int length) {
+        for (int i = from; i < length; i++) {
+            if (chunk[i] == '\n') {
+                return i;
+            }
+        }
+        return length;
     }
 
     /** Bytes of the unfinished line: a reader that resumes must go back by this many. */

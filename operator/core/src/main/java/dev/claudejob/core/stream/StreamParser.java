@@ -11,6 +11,7 @@ import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the bytes of the CLI's stdout into events. Nothing in them is trusted. */
@@ -19,6 +20,7 @@ public final class StreamParser implements LineSplitter.Listener {
 
     private static final int MAX_NAME_BYTES = 64;
     private static final int MAX_ERROR_BYTES = 400;
+    private static final Pattern NEEDS_ESCAPING = Pattern.compile("[\\p{Cntrl}\"\\\\]");
     private static final long MAX_COUNT = 1_000_000_000_000L;
     private static final long MAX_EPOCH_SECONDS = 10_000_000_000L;
 
@@ -176,7 +178,11 @@ public final class StreamParser implements LineSplitter.Listener {
     }
 
     private String name(JsonNode value) {
-        return Text.cut(mask.apply(value.asText("")), MAX_NAME_BYTES).replaceAll("[\\p{Cntrl}\"\\\\]", "?");
+        return value.isTextual()
+                ? NEEDS_ESCAPING
+                        .matcher(Text.cut(mask.apply(value.asText()), MAX_NAME_BYTES))
+                        .replaceAll("?")
+                : "";
     }
 
     private static long bounded(JsonNode number, long max) {

@@ -39,7 +39,8 @@ record Waits(
         return new Waits(requireNonNullElse(earlier.byCause(), Map.of()), waited, null, false, false);
     }
 
-    @Nullable Outage ongoing() {
+    @Nullable
+    Outage ongoing() {
         return open ? latest : null;
     }
 

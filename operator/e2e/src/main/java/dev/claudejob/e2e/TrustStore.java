@@ -1,3 +1,5 @@
+package dev.claudejob.e2e;
+
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -6,8 +8,8 @@ import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 
-/** Turns a PEM bundle into a Java trust store. keytool takes one certificate, and a third of a second, at a time. */
-final class TrustStore {
+/** Turns a PEM bundle into the images' trust store. keytool takes one certificate, and a third of a second, at a time. */
+public final class TrustStore {
     private TrustStore() {}
 
     public static void main(String[] args) throws Exception {
