@@ -36,6 +36,7 @@ crds:
 
 # The operator's own pods. One leads, and the others stand by.
 replicas: 1
+# Every job and kept run is cached with its prompt, so thousands of long prompts need a higher limit.
 resources:
   requests: {cpu: 50m, memory: 256Mi}
   limits: {memory: 768Mi}

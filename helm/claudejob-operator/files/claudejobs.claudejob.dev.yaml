@@ -1694,8 +1694,8 @@ spec:
                 type: "string"
                 x-kubernetes-validations:
                 - message: "must be five fields (minute, hour, day of month, month,\
-                    \ day of week) such as '0 5 * * *', or a macro such as @daily;\
-                    \ a zone goes in timeZone"
+                    \ day of week) separated by plain spaces, such as '0 5 * * *',\
+                    \ or a macro such as @daily; a zone goes in timeZone"
                   rule: "self.matches(r'^[\\s;]*((@[a-z]+|[^\\s;]+([ \\t]+[^\\s;]+){4})[\
                     \ \\t\\r]*([;\\n][\\s;]*|$))+$')"
               suspend:

@@ -72,7 +72,7 @@ public record JobSpec(
                 value =
                         "self.matches(r'^[\\s;]*((@[a-z]+|[^\\s;]+([ \\t]+[^\\s;]+){4})[ \\t\\r]*([;\\n][\\s;]*|$))+$')",
                 message =
-                        "must be five fields (minute, hour, day of month, month, day of week) such as '0 5 * * *', or a macro such as @daily; a zone goes in timeZone")
+                        "must be five fields (minute, hour, day of month, month, day of week) separated by plain spaces, such as '0 5 * * *', or a macro such as @daily; a zone goes in timeZone")
         @Nullable
         String schedule,
 

@@ -98,6 +98,13 @@ public final class Api {
         return Set.of(400, 413, 422).contains(e.getCode());
     }
 
+    public static boolean namespaceTerminating(KubernetesClientException e) {
+        return e.getStatus() != null
+                && e.getStatus().getDetails() != null
+                && e.getStatus().getDetails().getCauses().stream()
+                        .anyMatch(cause -> "NamespaceTerminating".equals(cause.getReason()));
+    }
+
     public static String explain(KubernetesClientException e) {
         return Text.excerpt(
                 String.valueOf(

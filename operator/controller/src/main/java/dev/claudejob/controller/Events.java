@@ -48,7 +48,14 @@ public final class Events {
         try {
             client.resource(event).create();
         } catch (KubernetesClientException e) {
-            LOG.warn("Could not record the {} event of {}/{}: {}", reason, namespace, about.getName(), Api.explain(e));
+            if (!Api.namespaceTerminating(e)) {
+                LOG.warn(
+                        "Could not record the {} event of {}/{}: {}",
+                        reason,
+                        namespace,
+                        about.getName(),
+                        Api.explain(e));
+            }
         }
     }
 }

@@ -136,7 +136,7 @@ public final class RunReconciler implements Reconciler<ClaudeRun> {
                 throw e;
             }
             // A terminating namespace waits for its pods, so a run there must end and let go of its own.
-            boolean terminating = Api.explain(e).contains("because it is being terminated");
+            boolean terminating = Api.namespaceTerminating(e);
 
             return act(
                     snapshot,

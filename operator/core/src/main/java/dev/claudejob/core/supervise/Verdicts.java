@@ -78,12 +78,22 @@ final class Verdicts {
         if (outage == null) {
             return Standing.failed(
                     Reason.DeadlineExceeded,
-                    "The work was not done by the deadline, %s; move the deadline or ask for less."
-                            .formatted(plan.window().deadline()));
+                    "The work was not done by the deadline, %s; move the deadline or ask for less%s."
+                            .formatted(plan.window().deadline(), suspectedHang(state, now)));
         }
         return outage.cause().needsPerson()
                 ? needsPerson(outage.last().fault())
                 : exhausted(state, outage, Exhaustion.Limit.Slack, now);
+    }
+
+    private static String suspectedHang(RunState state, Instant now) {
+        Duration silence = state.stage() instanceof Stage.Live(Launch launch)
+                ? Times.elapsed(launch.activity().quietSince(), now)
+                : Duration.ZERO;
+        return silence.toMinutes() == 0
+                ? ""
+                : ", or lower limits.idleTimeout if its last %s of silence was a hang"
+                        .formatted(GoDuration.format(silence));
     }
 
     static Optional<Standing> nothingLeftToSpend(RunPlan plan, RunState state, LaunchOrder order) {
