@@ -6,19 +6,19 @@ FAKE_API=http://fake-api.claudejob-test.svc.cluster.local
 
 # Lays out the npm builds as the release host does. They are the same files, and are never run outside the cluster.
 fetch_cli() {
-  local version platform=linux-x64 folder package
+  local pin platform=linux-x64 folder package
   [[ $(uname -m) != aarch64 ]] || platform=linux-arm64
-  for version in "${CLI_VERSIONS[@]}"; do
-    folder=$CACHE/cli/$version
+  for pin in "${CLI_VERSIONS[@]}"; do
+    folder=$CACHE/cli/$pin
     [[ ! -f $folder/manifest.json ]] || continue
-    say "Fetching Claude Code $version"
+    say "Fetching Claude Code $pin"
     need_program npm npm
     mkdir -p "$folder/$platform"
-    package=$folder/$(cd "$folder" && npm pack --loglevel=error "@anthropic-ai/claude-code-$platform@$version")
+    package=$folder/$(cd "$folder" && npm pack --loglevel=error "@anthropic-ai/claude-code-$platform@$pin")
     tar -xzf "$package" -C "$folder/$platform" --strip-components=1 package/claude
     rm "$package"
     printf '{"version": "%s", "platforms": {"%s": {"binary": "claude", "checksum": "%s", "size": %s}}}\n' \
-      "$version" $platform "$(sha256sum <"$folder/$platform/claude" | cut -c1-64)" \
+      "$pin" $platform "$(sha256sum <"$folder/$platform/claude" | cut -c1-64)" \
       "$(stat -c %s "$folder/$platform/claude")" >"$folder/manifest.json"
     chmod -R a+rX "$CACHE/cli"
   done
