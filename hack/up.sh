@@ -52,6 +52,8 @@ up() {
   fake_credentials default
   kubectl rollout status deployment/fake-api -n claudejob-test --timeout=180s >/dev/null
   kubectl rollout status deployment/claudejob-operator -n claudejob-system --timeout=180s >/dev/null
+  # Helm has just cached the list of resource types as it was before the CRDs, which can hide their short names.
+  kubectl api-resources >/dev/null
   # shellcheck disable=SC2016  # for the user to run
   say 'Up. For kubectl and helm: eval "$(./dev env)"'
 }
