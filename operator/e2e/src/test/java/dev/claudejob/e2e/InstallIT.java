@@ -79,7 +79,7 @@ class InstallIT {
 
     @Test
     void aFailingDownloadIsRetriedAndWhatArrivesIsStillChecked() {
-        Cluster.post("/faulty-releases", new Mirror.Release("2.1.901", "2.1.301", 2, false));
+        Cluster.post("/faulty-releases", new Mirror.Release("2.1.901", "2.1.301", 4, false));
         Job job = space.job().set("version", "2.1.901").start();
 
         assertThat(job.await(Phase.Pending, Reason.InstallFailed).message()).contains("503");

@@ -32,7 +32,10 @@ class OutageIT {
 
     @Test
     void threeOverloadsAreShownAndWaitedOut() {
-        Job job = space.job().faults(times(3, http(529))).start();
+        // Paced, so that a busy machine cannot merge the whole wait into one status.
+        Job job = space.job()
+                .faults(times(3, withHeaders(Map.of("retry-after", "4"), http(529))))
+                .start();
 
         RunStatus waiting = job.await(Phase.Waiting, Reason.Overloaded);
         assertThat(waiting.retry().nextAttemptTime()).isNotNull();

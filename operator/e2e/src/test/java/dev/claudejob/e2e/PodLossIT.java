@@ -80,6 +80,9 @@ class PodLossIT {
                 .faults(atTurn(1, longWait()))
                 .start();
         job.await(Phase.Waiting, Reason.Overloaded);
+        Cluster.await(
+                "the agent in the pod's status",
+                () -> Cluster.CLIENT.resource(job.pod()).isReady());
         Cluster.kill(job.pod().getStatus().getContainerStatuses().getFirst());
         Cluster.run("./dev", "exec", "rm", "-r", "/var/log/claudejob-volumes/" + space.name + "-work/.claude");
 
@@ -104,15 +107,15 @@ class PodLossIT {
     void aKilledSidecarCarriesOn() {
         Job job = space.job()
                 .turns(bash("true"), DONE)
-                .faults(atTurn(1, times(4, http(529))))
+                .faults(atTurn(1, times(5, http(529))))
                 .start();
         job.await(Phase.Waiting, Reason.Overloaded);
         Cluster.kill(job.pod().getStatus().getInitContainerStatuses().getFirst());
 
         RunStatus run = job.succeeds();
-        assertThat(run.retry().count()).isEqualTo(4);
+        assertThat(run.retry().count()).isEqualTo(5);
         assertThat(run.attempts()).isEqualTo(1);
-        assertThat(job.api().calls()).hasSize(6);
+        assertThat(job.api().calls()).hasSize(7);
     }
 
     @Test
