@@ -22,6 +22,9 @@ import java.util.function.Supplier;
 
 /** The few ways of using the API server that the reconcilers share. */
 public final class Api {
+    /** The name of the index that {@link #ownerUid} keys. */
+    public static final String BY_OWNER = "owner";
+
     private static final Duration AFTER_CONFLICT = Duration.ofMillis(200);
 
     /** The snapshot was older than the resource. Nothing is wrong, and the reconcile is simply done again. */

@@ -31,7 +31,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives a job the runs that it is due, and keeps its status and history. */
 public final class JobReconciler implements Reconciler<ClaudeJob> {
-    private static final String BY_OWNER = "owner";
     private static final long DEFAULT_HISTORY = 5;
     private static final Duration PROBLEM_RECHECK = Duration.ofSeconds(5);
     private static final Duration CONFIG_MAP_RECHECK = Duration.ofSeconds(30);
@@ -59,7 +58,7 @@ public final class JobReconciler implements Reconciler<ClaudeJob> {
                         .withNamespacesInheritedFromController()
                         .build(),
                 context);
-        runs.addIndexer(BY_OWNER, Api::ownerUid);
+        runs.addIndexer(Api.BY_OWNER, Api::ownerUid);
         runCache = runs;
         return List.of(runs);
     }
@@ -91,15 +90,15 @@ public final class JobReconciler implements Reconciler<ClaudeJob> {
             valid = ValidJob.of(job.readableSpec());
             prompt = Prompts.read(client, job);
             Starts.requestedDuration(job);
-            return new JobSnapshot(job, runs, valid, prompt, null);
+            return JobSnapshot.of(job, runs, valid, prompt, null);
         } catch (InvalidSpecException e) {
-            return new JobSnapshot(job, runs, valid, prompt, JobSnapshot.Problem.of(e));
+            return JobSnapshot.of(job, runs, valid, prompt, JobSnapshot.Problem.of(e));
         }
     }
 
     private List<ClaudeRun> ownedRuns(ClaudeJob job) {
         List<ClaudeRun> cached =
-                requireNonNull(runCache).byIndex(BY_OWNER, job.getMetadata().getUid());
+                requireNonNull(runCache).byIndex(Api.BY_OWNER, job.getMetadata().getUid());
         // An active run that the cache lacks is either deleted or too new for it; only the server knows which.
         Stream<ClaudeRun> uncached = job.status().activeRuns().stream()
                 .filter(name -> cached.stream().noneMatch(run -> run.name().equals(name)))

@@ -79,11 +79,11 @@ final class JobReport {
             return set(null, "Suspended", "The job has not run; set suspend to false to start it.");
         }
         RunStatus last = record.lastRun();
-        boolean shown = last != null && last.name().equals(ran.run());
+
         Health health = !ran.phase().finished()
                 ? Health.Reconciling
                 : ran.phase() == Phase.Succeeded ? Health.Ready : Health.Stalled;
-        return last != null && shown
+        return last != null && last.name().equals(ran.run())
                 ? set(health, last.reason().name(), last.message())
                 : set(health, ran.reason().name(), "This content belongs to the earlier run %s.".formatted(ran.run()));
     }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param runs the job's runs, oldest first
  * @param valid null if the spec is not
  * @param prompt null if it could not be read
+ * @param contentHash set only for a one-off job whose work is known
  * @param problem what a person must mend before the job can do all that it asks for
  */
 record JobSnapshot(
@@ -23,6 +24,7 @@ record JobSnapshot(
         List<ClaudeRun> runs,
         @Nullable ValidJob valid,
         @Nullable String prompt,
+        @Nullable String contentHash,
         @Nullable Problem problem) {
     record Problem(String reason, String message) {
         static Problem of(InvalidSpecException e) {
@@ -34,19 +36,25 @@ record JobSnapshot(
         runs = runs.stream().sorted(RunOrder.OLDEST_FIRST).toList();
     }
 
+    static JobSnapshot of(
+            ClaudeJob job,
+            List<ClaudeRun> runs,
+            @Nullable ValidJob valid,
+            @Nullable String prompt,
+            @Nullable Problem problem) {
+        String contentHash =
+                valid == null || valid.schedule() != null || prompt == null ? null : ContentHash.of(valid, prompt);
+        return new JobSnapshot(job, runs, valid, prompt, contentHash, problem);
+    }
+
     JobSnapshot plus(ClaudeRun run) {
         Stream<ClaudeRun> others = runs.stream().filter(other -> !other.name().equals(run.name()));
-        return new JobSnapshot(job, Stream.concat(others, Stream.of(run)).toList(), valid, prompt, problem);
+        return new JobSnapshot(
+                job, Stream.concat(others, Stream.of(run)).toList(), valid, prompt, contentHash, problem);
     }
 
     JobSnapshot with(Problem newProblem) {
-        return new JobSnapshot(job, runs, valid, prompt, newProblem);
-    }
-
-    /** Set only for a one-off job whose work is known. */
-    @Nullable
-    String contentHash() {
-        return valid == null || valid.schedule() != null || prompt == null ? null : ContentHash.of(valid, prompt);
+        return new JobSnapshot(job, runs, valid, prompt, contentHash, newProblem);
     }
 
     long generation() {

@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers what is known of runs' pods, and wakes the run reconciler when a sidecar speaks. */
 final class PodWatch extends AbstractEventSource<Void, ClaudeRun> {
-    private static final String BY_OWNER = "owner";
     private static final Duration SLOW_START = Duration.ofSeconds(3);
 
     private final KubernetesClient client;
@@ -49,7 +48,7 @@ final class PodWatch extends AbstractEventSource<Void, ClaudeRun> {
                         })
                         .build(),
                 context);
-        heldPods.addIndexer(BY_OWNER, Api::ownerUid);
+        heldPods.addIndexer(Api.BY_OWNER, Api::ownerUid);
     }
 
     /** As an event source this only wakes the reconciler. */
@@ -67,7 +66,7 @@ final class PodWatch extends AbstractEventSource<Void, ClaudeRun> {
     }
 
     List<Pod> held(ClaudeRun run) {
-        return heldPods.byIndex(BY_OWNER, run.getMetadata().getUid());
+        return heldPods.byIndex(Api.BY_OWNER, run.getMetadata().getUid());
     }
 
     /** The run's newest pod, even one that was created just before a crash and never recorded. */

@@ -36,7 +36,6 @@ import org.slf4j.LoggerFactory;
 /** Gives a run its pods, and writes what they report into its status. */
 public final class RunReconciler implements Reconciler<ClaudeRun> {
     private static final Logger LOG = LoggerFactory.getLogger(RunReconciler.class);
-    private static final String BY_OWNER = "owner";
     private static final Duration STOPPING_RECHECK = Duration.ofSeconds(5);
 
     /** The verdicts that the operator reaches while the pod may be alive. After the sidecar's, a pod ends itself. */
@@ -61,7 +60,7 @@ public final class RunReconciler implements Reconciler<ClaudeRun> {
     @Override
     public List<EventSource<?, ClaudeRun>> prepareEventSources(EventSourceContext<ClaudeRun> context) {
         var runs = context.getPrimaryCache();
-        runs.addIndexer(BY_OWNER, Api::ownerUid);
+        runs.addIndexer(Api.BY_OWNER, Api::ownerUid);
         metrics.watchActive(runs::list);
         podWatch = new PodWatch(context, clock);
         return podWatch.eventSources();
@@ -201,7 +200,7 @@ public final class RunReconciler implements Reconciler<ClaudeRun> {
     private static List<ClaudeRun> siblings(ClaudeRun run, Context<ClaudeRun> context) {
         var cache = context.getPrimaryCache();
         return Api.ownerUid(run).stream()
-                .flatMap(job -> cache.byIndex(BY_OWNER, job).stream())
+                .flatMap(job -> cache.byIndex(Api.BY_OWNER, job).stream())
                 .flatMap(other -> cache.get(ResourceID.fromResource(other)).stream())
                 .filter(other -> !other.name().equals(run.name())
                         && other.getSpec() != null

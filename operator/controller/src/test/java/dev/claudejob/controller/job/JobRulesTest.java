@@ -155,7 +155,7 @@ class JobRulesTest {
     }
 
     private JobSnapshot snapshot() {
-        return new JobSnapshot(
+        return JobSnapshot.of(
                 job, runs, ValidJob.of(job.getSpec()), job.getSpec().prompt(), null);
     }
 
