@@ -15,6 +15,7 @@
     <module>operator/api</module>
     <module>operator/sidecar</module>
     <module>operator/controller</module>
+    <module>operator/cli</module>
     <module>operator/e2e</module>
   </modules>
 

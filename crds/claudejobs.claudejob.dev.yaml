@@ -69,6 +69,13 @@ spec:
                 - message: "must be at most 20,000 bytes; move the rest into the prompt\
                     \ or CLAUDE.md"
                   rule: "size(bytes(self)) <= 20000"
+              check:
+                description: "A shell command, run in the workspace after the agent\
+                  \ has answered, whose exit code decides the run. The answer is in\
+                  \ the file $CLAUDEJOB_RESULT_FILE."
+                maxLength: 8000
+                minLength: 1
+                type: "string"
               concurrencyPolicy:
                 description: "What a new run does while an earlier one is active.\
                   \ Forbid (the default) waits while its slack lasts, Allow runs beside\
@@ -122,6 +129,12 @@ spec:
                     - message: "must be HH:MM such as '08:00', or an RFC 3339 instant\
                         \ such as 2030-01-31T08:00:00Z"
                       rule: "self.matches('^(([01]?[0-9]|2[0-3]):[0-5][0-9]|[0-9]{4}-[0-9-]{5}T[0-9:.]+(Z|[+-][0-9:]{5}))$')"
+                  before:
+                    description: "A ClaudeJob in this namespace. The deadline is its\
+                      \ first slot after this job's, whether or not it is suspended."
+                    maxLength: 52
+                    minLength: 1
+                    type: "string"
                   expectedDuration:
                     anyOf:
                     - type: "integer"
@@ -137,11 +150,13 @@ spec:
                         s|ms|s|m|h))+$')"
                 type: "object"
                 x-kubernetes-validations:
-                - message: "set only one of at and after"
-                  rule: "!(has(self.at) && has(self.after))"
-                - message: "allowLate needs at or after, because by default a run\
-                    \ ends by the next slot"
-                  rule: "!has(self.allowLate) || has(self.at) || has(self.after)"
+                - message: "set only one of at, after and before"
+                  rule: "[has(self.at), has(self.after), has(self.before)].filter(set,\
+                    \ set).size() <= 1"
+                - message: "allowLate needs at, after or before, because by default\
+                    \ a run ends by the next slot"
+                  rule: "!has(self.allowLate) || has(self.at) || has(self.after) ||\
+                    \ has(self.before)"
               disallowedTools:
                 description: "Tools and permission rules to deny."
                 items:
@@ -252,6 +267,23 @@ spec:
                 - message: "CLAUDE_CONFIG_DIR is set for each run; to keep the conversation\
                     \ on a volume, set workspace.claimName"
                   rule: "self.all(e, e.name != 'CLAUDE_CONFIG_DIR')"
+              extraArgs:
+                description: "More arguments for the CLI, such as --effort=high. "
+                items:
+                  maxLength: 1024
+                  type: "string"
+                maxItems: 64
+                type: "array"
+                x-kubernetes-validations:
+                - message: "must begin with a flag; the prompt goes in prompt"
+                  rule: "size(self) == 0 || self[0].startsWith('-')"
+                - message: "flags that change the CLI's input, output, session or\
+                    \ settings would break supervision; remove them"
+                  rule: "self.all(a, !a.matches('^(--|-[pcrwvh].*|--(print|output-format|input-format|resume|continue|session-id|fork-session|from-pr|no-session-persistence|settings|setting-sources|bg|background|cloud|environment|desktop|teleport|remote-control|worktree|tmux|help|version)(=.*)?)$'))"
+                - message: "use the field instead of the flag: model, fallbackModel,\
+                    \ limits, permissionMode, allowedTools, disallowedTools, outputSchema,\
+                    \ mcpServers or appendSystemPrompt"
+                  rule: "self.all(a, !a.matches('^--(model|fallback-model|max-turns|max-budget-usd|permission-mode|dangerously-skip-permissions|(dis)?allowed(T|-t)ools|json-schema|mcp-config|append-system-prompt(-file)?)(=|$)'))"
               fallbackModel:
                 description: "The model to switch to after three overloads in a row."
                 maxLength: 512
@@ -293,12 +325,69 @@ spec:
                     minimum: 1.0
                     type: "integer"
                 type: "object"
+              lock:
+                description: "Keeps this job's runs from overlapping with those of\
+                  \ other jobs."
+                properties:
+                  maxWait:
+                    anyOf:
+                    - type: "integer"
+                    - type: "string"
+                    description: "How long to queue before the run is skipped. Default:\
+                      \ while its slack lasts."
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: "must be a number with a unit of s, m or h, such as\
+                        \ 90m or 1h30m"
+                      rule: "type(self) == string && self.matches('^(([0-9]+[.]?[0-9]*|[.][0-9]+)(ns|us|µ\
+                        s|ms|s|m|h))+$')"
+                  name:
+                    description: "Runs in this namespace that name the same lock take\
+                      \ turns, first come first served."
+                    maxLength: 63
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "must be letters, digits, '-', '_' and '.', such as\
+                        \ shared-volume"
+                      rule: "self.matches('^[A-Za-z0-9]([-_.A-Za-z0-9]*[A-Za-z0-9])?$')"
+                required:
+                - "name"
+                type: "object"
+              mcpServers:
+                additionalProperties:
+                  type: "object"
+                  x-kubernetes-preserve-unknown-fields: true
+                description: "MCP servers by name, as in the CLI's .mcp.json: a command\
+                  \ with args and env, or type: http with a url and headers. ${VAR}\
+                  \ takes a value from the agent's environment."
+                maxProperties: 32
+                type: "object"
               model:
                 description: "The model. A full id, unlike an alias, stops the CLI\
                   \ from switching to an older model after an error."
                 maxLength: 512
                 minLength: 1
                 type: "string"
+              needs:
+                description: "ClaudeJobs in this namespace whose latest slot, at or\
+                  \ before this job's, must have succeeded."
+                items:
+                  maxLength: 52
+                  type: "string"
+                maxItems: 32
+                type: "array"
+              notify:
+                description: "Targets, declared in the chart's notify.targets, to\
+                  \ tell of failures and recoveries."
+                items:
+                  type: "string"
+                maxItems: 8
+                type: "array"
+              outputSchema:
+                description: "A JSON Schema of an object. The answer must fit it,\
+                  \ and is in the run's status.structuredOutput."
+                type: "object"
+                x-kubernetes-preserve-unknown-fields: true
               permissionMode:
                 description: "What the agent may do without being listed in allowedTools.\
                   \ Default: acceptEdits."
@@ -1702,6 +1791,26 @@ spec:
                 description: "Stops new slots, and the start of a one-off job. Active\
                   \ runs go on, and a requested run still starts."
                 type: "boolean"
+              telemetry:
+                description: "Turns on the CLI's OpenTelemetry log events."
+                properties:
+                  attributes:
+                    additionalProperties:
+                      type: "string"
+                    description: "More resource attributes, such as team: platform."
+                    maxProperties: 32
+                    type: "object"
+                  endpoint:
+                    description: "The base URL of an OTLP/HTTP receiver, without /v1/logs."
+                    maxLength: 2048
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "must be a base URL such as http://collector.monitoring:4318;\
+                        \ credentials go in OTEL_EXPORTER_OTLP_HEADERS"
+                      rule: "self.matches(r'^https?://[^\\s/@]+(/\\S*)?$') && !self.endsWith('/v1/logs')"
+                required:
+                - "endpoint"
+                type: "object"
               timeZone:
                 description: "The IANA time zone of schedule and deadline.at. Default:\
                   \ UTC."
@@ -1712,7 +1821,8 @@ spec:
                     \ UTC"
                   rule: "timestamp('2000-01-01T00:00:00Z').getHours(self) >= 0"
               tolerate:
-                description: "Mishaps that do not fail a run that has an answer."
+                description: "Mishaps that do not fail a run that has an answer. With\
+                  \ a check, none does."
                 items:
                   enum:
                   - "PermissionDenied"
@@ -1720,6 +1830,20 @@ spec:
                   type: "string"
                 maxItems: 8
                 type: "array"
+              transcript:
+                description: "Where to keep the CLI's stream-json, with secrets masked.\
+                  \ Default: nowhere."
+                properties:
+                  claimName:
+                    description: "A PersistentVolumeClaim that gets the stream, as\
+                      \ RUN.jsonl."
+                    maxLength: 253
+                    minLength: 1
+                    type: "string"
+                  log:
+                    description: "Copies the stream to the pod's log."
+                    type: "boolean"
+                type: "object"
               version:
                 description: "The exact Claude Code version, 2.1.199 or later. A leading\
                   \ v is accepted."
@@ -1743,6 +1867,48 @@ spec:
                     maxLength: 253
                     minLength: 1
                     type: "string"
+                  git:
+                    description: "A repository to check out in the working folder."
+                    properties:
+                      ref:
+                        description: "A branch, a tag or a commit. Default: the repository's\
+                          \ default branch."
+                        maxLength: 255
+                        type: "string"
+                        x-kubernetes-validations:
+                        - message: "must be the name of a branch or a tag, or a commit's\
+                            \ id"
+                          rule: "self.matches(r'^[^-+\\s~^:?*\\[\\\\][^\\s~^:?*\\\
+                            [\\\\]*$')"
+                      secretName:
+                        description: "A Secret with username and password, and ca.crt\
+                          \ for a private CA; or with identity and known_hosts. The\
+                          \ agent can use it to push."
+                        maxLength: 253
+                        minLength: 1
+                        type: "string"
+                      url:
+                        description: "The repository: https://host/path, ssh://user@host/path\
+                          \ or user@host:path."
+                        maxLength: 2048
+                        type: "string"
+                        x-kubernetes-validations:
+                        - message: "must be a URL such as https://example.com/team/app.git\
+                            \ or git@example.com:team/app.git"
+                          rule: "self.matches(r'^((https?|ssh|git|file)://[^-\\s]|[\\\
+                            w.][\\w.-]*@[\\w.][\\w.-]*:[^-:\\s])\\S*$')"
+                        - message: "must not hold a credential; put username and password\
+                            \ in the Secret that secretName names"
+                          rule: "!self.matches('^(https?://[^/]*|[a-z]+://[^/@]*:[^/]*)@')"
+                    required:
+                    - "url"
+                    type: "object"
+                  setup:
+                    description: "A shell command to run there before the agent starts.\
+                      \ The first command in it that fails ends the run."
+                    maxLength: 8000
+                    minLength: 1
+                    type: "string"
                   trustSettings:
                     description: "Loads the workspace's .claude settings, hooks and\
                       \ MCP servers. CLAUDE.md is read either way, and the settings\
@@ -1756,15 +1922,22 @@ spec:
             - message: "set exactly one of prompt and promptFrom"
               rule: "has(self.prompt) != has(self.promptFrom)"
             - fieldPath: ".deadline"
-              message: "a job without a schedule needs deadline.at or deadline.after,\
+              message: "a job without a schedule needs deadline.at, .after or .before,\
                 \ such as {after: 2h}"
-              rule: "has(self.deadline) && (has(self.deadline.at) || has(self.deadline.after))\
-                \ || has(self.schedule)"
+              rule: "has(self.deadline) && (has(self.deadline.at) || has(self.deadline.after)\
+                \ || has(self.deadline.before)) || has(self.schedule)"
             - fieldPath: ".deadline"
-              message: "concurrencyPolicy Allow and Replace need deadline.at or deadline.after,\
-                \ because by default a run ends by the next slot"
-              rule: "has(self.deadline) && (has(self.deadline.at) || has(self.deadline.after))\
-                \ || !has(self.concurrencyPolicy) || self.concurrencyPolicy == 'Forbid'"
+              message: "concurrencyPolicy Allow and Replace need deadline.at, .after\
+                \ or .before, because by default a run ends by the next slot"
+              rule: "has(self.deadline) && (has(self.deadline.at) || has(self.deadline.after)\
+                \ || has(self.deadline.before)) || !has(self.concurrencyPolicy) ||\
+                \ self.concurrencyPolicy == 'Forbid'"
+            - fieldPath: ".deadline"
+              message: "lock and needs need deadline.at, .after or .before, because\
+                \ they make other jobs wait"
+              rule: "has(self.deadline) && (has(self.deadline.at) || has(self.deadline.after)\
+                \ || has(self.deadline.before)) || !(has(self.lock) || (has(self.needs)\
+                \ && size(self.needs) > 0))"
             - fieldPath: ".deadline.at"
               message: "one instant cannot be the deadline of every slot; write HH:MM\
                 \ or use deadline.after"
@@ -1825,7 +1998,7 @@ spec:
                       type: "integer"
                     hash:
                       description: "A hash of the prompt text, version, models, tools,\
-                        \ env and workspace."
+                        \ env, workspace and check."
                       type: "string"
                     phase:
                       description: "That run's phase; Pending until it has finished."
@@ -1842,12 +2015,15 @@ spec:
                       enum:
                       - "AuthenticationFailed"
                       - "Cancelled"
+                      - "CaseTimeout"
+                      - "CheckFailed"
                       - "Completed"
                       - "CostLimit"
                       - "DeadlineExceeded"
                       - "Hung"
                       - "InstallFailed"
                       - "InvalidRequest"
+                      - "LockTimeout"
                       - "MaxTurns"
                       - "ModelNotFound"
                       - "NetworkError"
@@ -1860,14 +2036,18 @@ spec:
                       - "PodLost"
                       - "RateLimited"
                       - "ServerError"
+                      - "SetupFailed"
                       - "SpendLimit"
                       - "Starting"
                       - "StillRunning"
                       - "SubagentFailed"
                       - "TlsError"
+                      - "UpstreamFailed"
                       - "UsageLimit"
                       - "VersionMismatch"
+                      - "WaitingForLock"
                       - "WaitingForPrevious"
+                      - "WaitingForUpstream"
                       - "Working"
                       type: "string"
                     run:
@@ -1887,7 +2067,8 @@ spec:
                 type: "string"
               lastRun:
                 description: "The status of the newest active run, else of the newest\
-                  \ run. It has the fields of a ClaudeRun's status."
+                  \ run. It has the fields of a ClaudeRun's status, but for conditions,\
+                  \ timeline and structuredOutput."
                 properties:
                   attempts:
                     description: "The first launch of the CLI, plus one for each after\
@@ -1916,6 +2097,9 @@ spec:
                   cliVersion:
                     description: "The version that the CLI reported."
                     type: "string"
+                  commit:
+                    description: "The git commit that was checked out."
+                    type: "string"
                   completionTime:
                     description: "When the run ended."
                     format: "date-time"
@@ -1941,12 +2125,15 @@ spec:
                         enum:
                         - "AuthenticationFailed"
                         - "Cancelled"
+                        - "CaseTimeout"
+                        - "CheckFailed"
                         - "Completed"
                         - "CostLimit"
                         - "DeadlineExceeded"
                         - "Hung"
                         - "InstallFailed"
                         - "InvalidRequest"
+                        - "LockTimeout"
                         - "MaxTurns"
                         - "ModelNotFound"
                         - "NetworkError"
@@ -1959,19 +2146,24 @@ spec:
                         - "PodLost"
                         - "RateLimited"
                         - "ServerError"
+                        - "SetupFailed"
                         - "SpendLimit"
                         - "Starting"
                         - "StillRunning"
                         - "SubagentFailed"
                         - "TlsError"
+                        - "UpstreamFailed"
                         - "UsageLimit"
                         - "VersionMismatch"
+                        - "WaitingForLock"
                         - "WaitingForPrevious"
+                        - "WaitingForUpstream"
                         - "Working"
                         type: "string"
                       limit:
                         description: "The limit that ended the wait."
                         enum:
+                        - "CaseTimeout"
                         - "MaxAttempts"
                         - "MaxOverloadWait"
                         - "MaxUsageLimitWait"
@@ -1992,6 +2184,22 @@ spec:
                     description: "Whether it ended after the deadline, in the time\
                       \ that allowLate gives."
                     type: "boolean"
+                  lock:
+                    description: "The run's place at its lock. Present once it has\
+                      \ had to queue."
+                    properties:
+                      holder:
+                        description: "The run that held the lock when this one last\
+                          \ waited for it."
+                        type: "string"
+                      name:
+                        description: "The lock's name."
+                        type: "string"
+                      queuedTime:
+                        description: "When the run joined the queue."
+                        format: "date-time"
+                        type: "string"
+                    type: "object"
                   message:
                     description: "What happened and what to do."
                     type: "string"
@@ -2023,12 +2231,15 @@ spec:
                     enum:
                     - "AuthenticationFailed"
                     - "Cancelled"
+                    - "CaseTimeout"
+                    - "CheckFailed"
                     - "Completed"
                     - "CostLimit"
                     - "DeadlineExceeded"
                     - "Hung"
                     - "InstallFailed"
                     - "InvalidRequest"
+                    - "LockTimeout"
                     - "MaxTurns"
                     - "ModelNotFound"
                     - "NetworkError"
@@ -2041,14 +2252,18 @@ spec:
                     - "PodLost"
                     - "RateLimited"
                     - "ServerError"
+                    - "SetupFailed"
                     - "SpendLimit"
                     - "Starting"
                     - "StillRunning"
                     - "SubagentFailed"
                     - "TlsError"
+                    - "UpstreamFailed"
                     - "UsageLimit"
                     - "VersionMismatch"
+                    - "WaitingForLock"
                     - "WaitingForPrevious"
+                    - "WaitingForUpstream"
                     - "Working"
                     type: "string"
                   result:
@@ -2056,7 +2271,8 @@ spec:
                       \ is last in the pod's log."
                     type: "string"
                   resultTruncated:
-                    description: "Whether the answer is longer than result."
+                    description: "Whether the answer is longer than result. If structuredOutput\
+                      \ is absent too, it did not fit."
                     type: "boolean"
                   retry:
                     description: "Retries and waits over the whole run."
@@ -2075,12 +2291,15 @@ spec:
                         enum:
                         - "AuthenticationFailed"
                         - "Cancelled"
+                        - "CaseTimeout"
+                        - "CheckFailed"
                         - "Completed"
                         - "CostLimit"
                         - "DeadlineExceeded"
                         - "Hung"
                         - "InstallFailed"
                         - "InvalidRequest"
+                        - "LockTimeout"
                         - "MaxTurns"
                         - "ModelNotFound"
                         - "NetworkError"
@@ -2093,14 +2312,18 @@ spec:
                         - "PodLost"
                         - "RateLimited"
                         - "ServerError"
+                        - "SetupFailed"
                         - "SpendLimit"
                         - "Starting"
                         - "StillRunning"
                         - "SubagentFailed"
                         - "TlsError"
+                        - "UpstreamFailed"
                         - "UsageLimit"
                         - "VersionMismatch"
+                        - "WaitingForLock"
                         - "WaitingForPrevious"
+                        - "WaitingForUpstream"
                         - "Working"
                         type: "string"
                       count:
@@ -2121,7 +2344,8 @@ spec:
                         description: "The part of waitedSeconds spent on usage limits."
                         type: "integer"
                       waitedSeconds:
-                        description: "Time spent waiting out faults."
+                        description: "Time spent waiting out faults. A sleep that\
+                          \ is under way is added when it ends."
                         type: "integer"
                     type: "object"
                   scheduledTime:
@@ -2161,6 +2385,19 @@ spec:
                   turns:
                     description: "Replies from the model to the main agent."
                     type: "integer"
+                  upstream:
+                    description: "The needed job that made this run skip."
+                    properties:
+                      informed:
+                        description: "The notification targets that had been told\
+                          \ of its failure."
+                        items:
+                          type: "string"
+                        type: "array"
+                      job:
+                        description: "The job."
+                        type: "string"
+                    type: "object"
                   workedSeconds:
                     description: "Time spent on successful requests and on tools."
                     type: "integer"
@@ -2174,6 +2411,11 @@ spec:
                 description: "The latest slot that got a run."
                 format: "date-time"
                 type: "string"
+              lastSuccessfulSlot:
+                description: "The latest scheduledTime of a run that succeeded. Jobs\
+                  \ that need this one read it."
+                format: "date-time"
+                type: "string"
               lastSuccessfulTime:
                 description: "When the last successful run ended."
                 format: "date-time"
@@ -2183,6 +2425,104 @@ spec:
                   \ invalid."
                 format: "date-time"
                 type: "string"
+              notifications:
+                description: "Messages still to send, and who has been told what."
+                properties:
+                  alerted:
+                    description: "The targets that this job has alerted, and owes\
+                      \ a recovery."
+                    items:
+                      type: "string"
+                    type: "array"
+                  informed:
+                    description: "The targets that know of the latest failure, from\
+                      \ this job or from upstream."
+                    items:
+                      type: "string"
+                    type: "array"
+                  pending:
+                    description: "Messages that have not been delivered yet, oldest\
+                      \ first."
+                    items:
+                      properties:
+                        downstream:
+                          description: "The jobs that depend on it."
+                          items:
+                            type: "string"
+                          type: "array"
+                        lastError:
+                          description: "Why the last try at delivery failed."
+                          type: "string"
+                        message:
+                          description: "That run's message."
+                          type: "string"
+                        phase:
+                          description: "That run's phase. Succeeded means a recovery."
+                          enum:
+                          - "Failed"
+                          - "Pending"
+                          - "Running"
+                          - "Skipped"
+                          - "Succeeded"
+                          - "Waiting"
+                          type: "string"
+                        reason:
+                          description: "That run's reason."
+                          enum:
+                          - "AuthenticationFailed"
+                          - "Cancelled"
+                          - "CaseTimeout"
+                          - "CheckFailed"
+                          - "Completed"
+                          - "CostLimit"
+                          - "DeadlineExceeded"
+                          - "Hung"
+                          - "InstallFailed"
+                          - "InvalidRequest"
+                          - "LockTimeout"
+                          - "MaxTurns"
+                          - "ModelNotFound"
+                          - "NetworkError"
+                          - "NoResult"
+                          - "NotEnoughTime"
+                          - "OutOfMemory"
+                          - "Overloaded"
+                          - "PermissionDenied"
+                          - "PodCannotStart"
+                          - "PodLost"
+                          - "RateLimited"
+                          - "ServerError"
+                          - "SetupFailed"
+                          - "SpendLimit"
+                          - "Starting"
+                          - "StillRunning"
+                          - "SubagentFailed"
+                          - "TlsError"
+                          - "UpstreamFailed"
+                          - "UsageLimit"
+                          - "VersionMismatch"
+                          - "WaitingForLock"
+                          - "WaitingForPrevious"
+                          - "WaitingForUpstream"
+                          - "Working"
+                          type: "string"
+                        resetsAt:
+                          description: "When the usage limit that ended it resets."
+                          format: "date-time"
+                          type: "string"
+                        run:
+                          description: "The run that it is about."
+                          type: "string"
+                        target:
+                          description: "The target's name."
+                          type: "string"
+                        time:
+                          description: "When that run ended."
+                          format: "date-time"
+                          type: "string"
+                      type: "object"
+                    type: "array"
+                type: "object"
               observedGeneration:
                 default: -1
                 description: "The generation that this status describes."

@@ -44,30 +44,10 @@ java_layer() {
   pack "$root" "$1"
 }
 
-# Takes the folder of an image's files, a module, its command's name, its main class and the JVM's options.
-add_program() {
-  local root=$1 module=$2
-  mkdir -p "$root/opt/$module" "$root/bin"
-  cp -r "operator/$module/target/claudejob-$module.jar" "operator/$module/target/lib" "$root/opt/$module"
-  printf '#!/bin/sh\nexec /opt/java/bin/java %s -cp %s %s "$@"\n' "${JVM[*]} ${*:5}" \
-    "/opt/$module/claudejob-$module.jar" "dev.claudejob.$module.$4" >"$root/bin/$3"
-  chmod -R a+rX "$root" && chmod a+x "$root/bin/$3"
-}
-JVM=(-XX:+UseSerialGC -XX:+UseCompactObjectHeaders -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError)
-
-operator_layer() {
-  local root=$IMAGES/operator
-  rm -rf "$root"
-  add_program "$root" controller claudejob-operator Main -XX:TieredStopAtLevel=1 -XX:MaxRAMPercentage=70 -Xms32m
-  add_program "$root" sidecar claudejob-sidecar Main -Xms8m -Xmx64m
-  pack "$root" "$1"
-}
-
-fake_api_layer() {
-  local root=$IMAGES/fake-api
-  rm -rf "$root"
-  add_program "$root" e2e fake-api FakeApi -Xmx512m -Dsun.net.httpserver.nodelay=true
-  pack "$root" "$1"
+# shellcheck disable=SC2016  # mmdebstrap expands the hook
+git_server_layer() {
+  debian_layer "$1" customize --variant=essential --include=git,openssh-server,openssl,lighttpd,lighttpd-mod-openssl \
+    --dpkgopt='path-exclude=/usr/share/*/*.gz' --customize-hook='chroot "$1" useradd --create-home --password "*" git'
 }
 
 # Takes the image's name, its config as JSON, and its layers.
@@ -89,7 +69,7 @@ write_image() {
 
 # Names the sources that the images are built from.
 sources_fingerprint() {
-  find pom.xml hack/images.sh operator/*/pom.xml operator/*/src/main -type f | sort | xargs sha256sum | fingerprint
+  find pom.xml hack/{images,programs}.sh helm/*/files/*.dev.json operator/*/pom.xml operator/*/src/main -type f | sort | xargs sha256sum | fingerprint
 }
 
 build_images() {
@@ -100,21 +80,23 @@ build_images() {
   rm -rf operator/*/target/lib
   maven --quiet package -DskipTests
   # The month is in the name so that Debian's security updates get in.
-  local recipe glibc java path='"PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"'
-  recipe=$({ declare -f debian_layer agent_layer java_layer; date +%Y%m; echo $JRE_MODULES; } | fingerprint)
+  local recipe glibc java git path='"PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"'
+  recipe=$({ declare -f debian_layer agent_layer java_layer git_server_layer; date +%Y%m; echo $JRE_MODULES; } | fingerprint)
   AGENT_LAYER=$CACHE/layers/agent-$recipe.tar
   glibc=$CACHE/layers/glibc-$recipe.tar
   java=$CACHE/layers/java-$recipe-$(fingerprint <"$JAVA_HOME/release").tar
+  git=$CACHE/layers/git-$recipe.tar
+  [[ -f $git ]] || git_server_layer "$git"
   [[ -f $AGENT_LAYER ]] || agent_layer "$AGENT_LAYER"
   [[ -f $glibc ]] || debian_layer "$glibc" extract --variant=extract --include=libc6,libstdc++6,zlib1g,busybox
   [[ -f $java ]] || java_layer "$java"
-  operator_layer "$IMAGES/operator.layer"
-  fake_api_layer "$IMAGES/fake-api.layer"
+  build_programs "$java"
 
   write_image claudejob-agent "{\"User\": \"1000:1000\", \"Env\": [$path, \"LANG=C.UTF-8\", \"SHELL=/bin/bash\"], \"Cmd\": [\"bash\"]}" \
     "$AGENT_LAYER"
   # For the tests: most images that people bring run as root.
   write_image claudejob-root "{\"Env\": [$path]}" "$AGENT_LAYER"
+  write_image claudejob-git "{\"Env\": [$path]}" "$git"
   write_image claudejob-operator "{\"User\": \"1000:1000\", \"Env\": [$path], \"Entrypoint\": [\"claudejob-operator\"]}" \
     "$glibc" "$java" "$IMAGES/operator.layer"
   write_image claudejob-fake-api "{\"User\": \"1000:1000\", \"Env\": [$path], \"Entrypoint\": [\"fake-api\"]}" \

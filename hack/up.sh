@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Brings up the test cluster with the operator, the fake API and a mirror of the CLI.
+# Brings up the test cluster with the operator, the fake API, a mirror of the CLI and a git server.
 
 CLI_VERSIONS=(2.1.358 2.1.301 2.1.292 2.1.199)
 FAKE_API=http://fake-api.claudejob-test.svc.cluster.local
@@ -25,7 +25,7 @@ fetch_cli() {
 }
 
 install_fake_api() {
-  sed "s|@VERSION@|$VERSION|; s|@BUILD@|$1|; s|@CLI@|$CACHE/cli|" hack/fake-api.yaml | kubectl apply -f - >/dev/null
+  sed "s|@VERSION@|$VERSION|; s|@BUILD@|$1|; s|@CLI@|$CACHE/cli|" hack/fake-api.yaml hack/git-server.yaml | kubectl apply -f - >/dev/null
 }
 
 # Gives a namespace the Secret that the examples name, pointing at the fake API.
@@ -44,14 +44,13 @@ up() {
   build=$(cat "$IMAGES/built")
   if [[ $(kubectl get deployment fake-api -n claudejob-test -o 'jsonpath={..annotations.build}' 2>/dev/null) != "$build" ]]; then
     say "Loading the images"
-    for name in operator agent root fake-api; do "$CLUSTER" load "$IMAGES/claudejob-$name.tar" >/dev/null; done
+    for name in operator agent root git fake-api; do "$CLUSTER" load "$IMAGES/claudejob-$name.tar" >/dev/null; done
     install_fake_api "$build"
   fi
   helm upgrade --install claudejob-operator helm/claudejob-operator -n claudejob-system --create-namespace \
-    --reset-values --force-conflicts --set cli.mirror=$FAKE_API/releases --set-string podAnnotations.build="$build" >/dev/null
+    --reset-values --force-conflicts -f hack/values.yaml --set-string podAnnotations.build="$build" >/dev/null
   fake_credentials default
-  kubectl rollout status deployment/fake-api -n claudejob-test --timeout=180s >/dev/null
-  kubectl rollout status deployment/claudejob-operator -n claudejob-system --timeout=180s >/dev/null
+  for name in claudejob-test claudejob-system; do kubectl rollout status deployment -n $name --timeout=180s >/dev/null; done
   # Helm has just cached the list of resource types as it was before the CRDs, which can hide their short names.
   kubectl api-resources >/dev/null
   # shellcheck disable=SC2016  # for the user to run

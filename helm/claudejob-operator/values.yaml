@@ -13,6 +13,28 @@ watchNamespaces: []
 cli:
   # Serves VERSION/manifest.json and VERSION/PLATFORM/claude.
   mirror: https://downloads.claude.ai/claude-code-releases
+  # Fetches each build from the mirror once, for the whole cluster. A pod that cannot reach it uses the mirror.
+  cache:
+    enabled: true
+    # A build is one version for one platform, up to 330 MB. The least recently used is dropped.
+    maxBuilds: 6
+    resources:
+      requests: {cpu: 10m, memory: 64Mi}
+      limits: {memory: 512Mi}
+
+notify:
+  # The webhooks that a job's notify can name. type is slack or json, and the Secret is in the operator's namespace.
+  #   team: {type: slack, urlFrom: {secretKeyRef: {name: slack, key: url}}}
+  #   audit: {type: json, url: "https://example.com/hook"}
+  targets: {}
+
+# The first two need the Prometheus Operator's CRDs. The dashboard is a ConfigMap for Grafana's sidecar.
+metrics:
+  serviceMonitor: {enabled: false, interval: 30s, labels: {}}
+  alerts: {enabled: false, labels: {}}
+  dashboard:
+    enabled: false
+    labels: {grafana_dashboard: "1"}
 
 # Defaults for a job's pod.image and pod.resources.
 agent:
@@ -27,7 +49,7 @@ sidecar:
   resources:
     requests: {cpu: 10m, memory: 64Mi}
     limits: {memory: 192Mi}
-  # For the download, such as JAVA_TOOL_OPTIONS with -Dhttps.proxyHost.
+  # For the download, here and in the cache, such as JAVA_TOOL_OPTIONS with -Dhttps.proxyHost.
   env: []
 
 crds:
@@ -40,6 +62,9 @@ replicas: 1
 resources:
   requests: {cpu: 50m, memory: 256Mi}
   limits: {memory: 768Mi}
+# For webhooks, such as JAVA_TOOL_OPTIONS with -Dhttps.proxyHost.
+env: []
+# These apply to the cache's pod too, but for affinity.
 podAnnotations: {}
 podLabels: {}
 nodeSelector: {}

@@ -23,7 +23,7 @@ claudejob.dev/operator: {{ include "claudejob.name" . }}
 [{{ range $i, $name := .Values.image.pullSecrets }}{{ if $i }},{{ end }}{"name": {{ toJson $name }}}{{ end }}]
 {{- end }}
 
-{{/* What the operator and the uninstall hook share. */}}
+{{/* What the operator, the cache and the uninstall hook share. */}}
 {{- define "claudejob.pod" -}}
 imagePullSecrets: {{ include "claudejob.pullSecrets" . }}
 enableServiceLinks: false
@@ -35,11 +35,21 @@ tolerations: {{ toJson .Values.tolerations }}
 priorityClassName: {{ .Values.priorityClassName | quote }}
 {{- end }}
 
-{{- define "claudejob.container" -}}
-{{- $image := include "claudejob.image" (list . "claudejob-operator") -}}
-image: {{ $image | quote }}
+{{- define "claudejob.program" -}}
+image: {{ include "claudejob.image" (list . "claudejob-operator") | quote }}
 imagePullPolicy: {{ .Values.image.pullPolicy }}
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities: {drop: [ALL]}
+{{- end }}
+
+{{- define "claudejob.container" -}}
+{{- $formats := dict -}}
+{{- range $name, $target := .Values.notify.targets }}{{ $_ := set $formats $name $target.type }}{{ end -}}
+{{ include "claudejob.program" . }}
 env:
+  {{- with .Values.env }}{{ toYaml . | nindent 2 }}{{ end }}
   - name: POD_NAME
     valueFrom: {fieldRef: {fieldPath: metadata.name}}
   - name: CLAUDEJOB_SETTINGS
@@ -47,20 +57,18 @@ env:
       "namespace" .Release.Namespace
       "name" (include "claudejob.name" .)
       "watchNamespaces" (.Values.watchNamespaces | default list)
-      "image" $image
+      "image" (include "claudejob.image" (list . "claudejob-operator"))
       "agentImage" (.Values.agent.image | default (include "claudejob.image" (list . "claudejob-agent")))
       "imagePullPolicy" .Values.image.pullPolicy
       "imagePullSecrets" (include "claudejob.pullSecrets" . | fromJsonArray)
       "mirror" .Values.cli.mirror
+      "cache" (ternary (printf "http://%s-cache.%s.svc" (include "claudejob.name" .) .Release.Namespace) nil .Values.cli.cache.enabled)
+      "notifyTargets" $formats
       "agentResources" (.Values.agent.resources | default dict)
       "sidecarResources" (.Values.sidecar.resources | default dict)
       "sidecarEnv" (.Values.sidecar.env | default list)
       | toJson | replace "$" "$$" | quote }}
 resources: {{ toJson .Values.resources }}
-securityContext:
-  allowPrivilegeEscalation: false
-  readOnlyRootFilesystem: true
-  capabilities: {drop: [ALL]}
 {{- end }}
 
 {{/*

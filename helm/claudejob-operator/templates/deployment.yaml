@@ -35,3 +35,16 @@ spec:
             httpGet: {path: /healthz, port: metrics}
             timeoutSeconds: 5
             failureThreshold: 6
+          volumeMounts:
+            - {name: notify, mountPath: /etc/claudejob/notify, readOnly: true}
+      volumes:
+        {{- /* Optional, because a missing webhook must not stop every job. */}}
+        - name: notify
+          projected:
+            sources:
+              - secret: {name: {{ include "claudejob.name" . }}-notify, optional: true}
+              {{- range $name, $target := .Values.notify.targets }}
+              {{- with $target.urlFrom }}
+              - secret: {name: {{ .secretKeyRef.name | quote }}, optional: true, items: [{key: {{ .secretKeyRef.key | quote }}, path: {{ $name | quote }}}]}
+              {{- end }}
+              {{- end }}

@@ -3,9 +3,9 @@
 {{- fail "watchNamespaces: no run starts in the operator's own namespace; list the jobs' namespaces, and install the operator in another" }}
 {{- end }}
 {{- define "claudejob.jobRules" -}}
-- {apiGroups: [claudejob.dev], resources: [claudejobs], verbs: [get, list, watch]}
+- {apiGroups: [claudejob.dev], resources: [claudejobs, claudesuites], verbs: [get, list, watch]}
 - {apiGroups: [claudejob.dev], resources: [clauderuns], verbs: [get, list, watch, create, delete]}
-- {apiGroups: [claudejob.dev], resources: [claudejobs/status, clauderuns/status], verbs: [update]}
+- {apiGroups: [claudejob.dev], resources: [claudejobs/status, clauderuns/status, claudesuites/status], verbs: [update]}
 - {apiGroups: [""], resources: [pods], verbs: [get, list, watch, create, patch, delete]}
 - {apiGroups: [""], resources: [pods/log, configmaps], verbs: [get]}
 - {apiGroups: [""], resources: [events], verbs: [create, list]}

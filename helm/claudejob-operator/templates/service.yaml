@@ -4,6 +4,7 @@ metadata:
   name: {{ include "claudejob.name" . }}
   namespace: {{ .Release.Namespace | quote }}
   labels: {{- include "claudejob.labels" . | nindent 4 }}
+    {{- include "claudejob.selector" . | nindent 4 }}
 spec:
   selector: {{- include "claudejob.selector" . | nindent 4 }}
   ports:

@@ -8,7 +8,6 @@ import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
-import org.jspecify.annotations.Nullable;
 
 @Group(Names.GROUP)
 @Version(Names.VERSION)
@@ -39,9 +38,5 @@ public final class ClaudeJob extends Resource<JobSpec, JobStatus> {
 
     public JobStatus status() {
         return requireNonNullElse(getStatus(), JobStatus.NEW);
-    }
-
-    public @Nullable String annotation(String name) {
-        return getMetadata().getAnnotations().get(name);
     }
 }

@@ -1,18 +1,17 @@
 package dev.claudejob.api;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
+import java.util.Objects;
 
 @Group(Names.GROUP)
 @Version(Names.VERSION)
 @ShortNames("crun")
-@JsonClassDescription("One run of a ClaudeJob, with a frozen copy of its spec and absolute times.")
+@JsonClassDescription("One run of a ClaudeJob or a ClaudeSuite, with a frozen copy of its spec and absolute times.")
 @ValidationRule(value = "has(self.spec)", message = "spec is required")
 @ValidationRule(
         value = "size(self.metadata.name) <= 63",
@@ -35,12 +34,13 @@ public final class ClaudeRun extends Resource<RunSpec, RunStatus> {
         super(RunSpec.class, RunStatus.class);
     }
 
-    public String name() {
-        return getMetadata().getName();
+    public RunStatus status() {
+        return seen() ? getStatus() : RunStatus.unseen(name());
     }
 
-    public RunStatus status() {
-        return requireNonNullElse(getStatus(), RunStatus.unseen(name()));
+    /** Whether the operator has written a status. Until then the CRD's default stands in, for Flux. */
+    public boolean seen() {
+        return getStatus() != null && !Objects.equals(getStatus().observedGeneration(), -1L);
     }
 
     public boolean finished() {

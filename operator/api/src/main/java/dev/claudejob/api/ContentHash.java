@@ -29,12 +29,20 @@ public final class ContentHash {
     private ContentHash() {}
 
     public static String of(ValidJob job, String prompt) {
-        JobSpec spec = job.spec();
+        return of(job.spec(), prompt, job.version().toString(), job.spec().model());
+    }
+
+    /** All of the content but the version and the model, which a suite's cell supplies. */
+    public static String ofCase(JobSpec spec, String prompt) {
+        return of(spec, prompt, null, null);
+    }
+
+    private static String of(JobSpec spec, String prompt, @Nullable String version, @Nullable String model) {
         Map<String, @Nullable Object> work = new HashMap<>();
         work.put("prompt", prompt);
         work.put("appendSystemPrompt", spec.appendSystemPrompt());
-        work.put("version", job.version().toString());
-        work.put("model", spec.model());
+        work.put("version", version);
+        work.put("model", model);
         work.put("fallbackModel", spec.fallbackModel());
         work.put("permissionMode", spec.permissions().flag());
         work.put("allowedTools", sorted(spec.allowedTools()));
@@ -42,6 +50,14 @@ public final class ContentHash {
         work.put("env", spec.env());
         work.put("claimName", spec.claimName());
         work.put("trustSettings", spec.trustsSettings() ? true : null);
+        GitSpec git = spec.workspaceOptions().git();
+        work.put("gitUrl", git == null ? null : git.url());
+        work.put("gitRef", git == null ? null : git.ref());
+        work.put("setup", spec.workspaceOptions().setup());
+        work.put("check", spec.check());
+        work.put("mcpServers", spec.servers().isEmpty() ? null : spec.servers());
+        work.put("outputSchema", spec.outputSchema());
+        work.put("extraArgs", spec.extraArgs());
         work.values().removeIf(value -> value == null || (value instanceof Collection<?> list && list.isEmpty()));
         try {
             // Through plain maps, so that the order of a library's fields does not matter.

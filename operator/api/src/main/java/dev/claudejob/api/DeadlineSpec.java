@@ -7,10 +7,12 @@ import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import org.jspecify.annotations.Nullable;
 
-@ValidationRule(value = "!(has(self.at) && has(self.after))", message = "set only one of at and after")
 @ValidationRule(
-        value = "!has(self.allowLate) || has(self.at) || has(self.after)",
-        message = "allowLate needs at or after, because by default a run ends by the next slot")
+        value = "[has(self.at), has(self.after), has(self.before)].filter(set, set).size() <= 1",
+        message = "set only one of at, after and before")
+@ValidationRule(
+        value = "!has(self.allowLate) || has(self.at) || has(self.after) || has(self.before)",
+        message = "allowLate needs at, after or before, because by default a run ends by the next slot")
 public record DeadlineSpec(
         @JsonPropertyDescription(
                 "The next HH:MM in timeZone after the slot or, for a one-off job, an RFC 3339 instant.")
@@ -30,6 +32,12 @@ public record DeadlineSpec(
         String after,
 
         @JsonPropertyDescription(
+                "A ClaudeJob in this namespace. The deadline is its first slot after this job's, whether or not it is suspended.")
+        @Size(min = 1, max = 52)
+        @Nullable
+        String before,
+
+        @JsonPropertyDescription(
                 "The longest that the work takes with no outage. The rest of the time until the deadline is slack. Default: a third of the time from slot to deadline.")
         @SchemaFrom(type = IntOrString.class)
         @ValidationRule(value = Rules.DURATION, message = Rules.DURATION_FIX)
@@ -42,5 +50,5 @@ public record DeadlineSpec(
         @ValidationRule(value = Rules.DURATION, message = Rules.DURATION_FIX)
         @Nullable
         String allowLate) {
-    static final DeadlineSpec NONE = new DeadlineSpec(null, null, null, null);
+    static final DeadlineSpec NONE = new DeadlineSpec(null, null, null, null, null);
 }

@@ -7,10 +7,18 @@ import java.util.function.Function;
 
 /** A field that the CRD admitted cannot be used. The message names the field and the fix. */
 public final class InvalidSpecException extends RuntimeException {
-    private final String explanation;
+    private final String field;
+    private final String problemAndFix;
 
     public InvalidSpecException(String field, String problemAndFix) {
-        explanation = field + ": " + problemAndFix + ".";
+        this.field = field;
+        this.problemAndFix = problemAndFix;
+    }
+
+    /** The same problem, in a job's spec that stands at another path. */
+    public InvalidSpecException under(String path) {
+        return new InvalidSpecException(
+                field.replaceFirst("^spec", path), problemAndFix.replace("spec.pod", path + ".pod"));
     }
 
     /** Parses a field's value, and blames the field if that fails. */
@@ -24,6 +32,6 @@ public final class InvalidSpecException extends RuntimeException {
 
     @Override
     public String getMessage() {
-        return explanation;
+        return field + ": " + problemAndFix + ".";
     }
 }

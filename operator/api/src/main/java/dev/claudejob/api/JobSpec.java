@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.claudejob.core.schedule.Schedule;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
@@ -13,6 +15,8 @@ import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 @JsonClassDescription("What to do, when, and by when.")
@@ -22,16 +26,17 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(
         value = JobSpec.HAS_DEADLINE + " || has(self.schedule)",
         fieldPath = ".deadline",
-        message = "a job without a schedule needs deadline.at or deadline.after, such as {after: 2h}")
+        message = "a job without a schedule needs deadline.at, .after or .before, such as {after: 2h}")
 @ValidationRule(
         value = JobSpec.HAS_DEADLINE + " || !has(self.concurrencyPolicy) || self.concurrencyPolicy == 'Forbid'",
         fieldPath = ".deadline",
         message =
-                "concurrencyPolicy Allow and Replace need deadline.at or deadline.after, because by default a run ends by the next slot")
+                "concurrencyPolicy Allow and Replace need deadline.at, .after or .before, because by default a run ends by the next slot")
 @ValidationRule(
-        value = "!has(self.schedule) || !has(self.deadline) || !has(self.deadline.at) || size(self.deadline.at) <= 5",
-        fieldPath = ".deadline.at",
-        message = "one instant cannot be the deadline of every slot; write HH:MM or use deadline.after")
+        value = JobSpec.HAS_DEADLINE + " || !(has(self.lock) || (has(self.needs) && size(self.needs) > 0))",
+        fieldPath = ".deadline",
+        message = "lock and needs need deadline.at, .after or .before, because they make other jobs wait")
+@ValidationRule(value = JobSpec.AT_FITS_SCHEDULE, fieldPath = ".deadline.at", message = JobSpec.AT_FITS_SCHEDULE_FIX)
 public record JobSpec(
         @JsonPropertyDescription(
                 "What the agent should do, up to 200,000 bytes. It reaches the model as typed, except that @path attaches a file.")
@@ -141,7 +146,44 @@ public record JobSpec(
         @JsonPropertyDescription("Tools and permission rules to deny.") @Size(max = 256) @Nullable
         List<String> disallowedTools,
 
-        @JsonPropertyDescription("Mishaps that do not fail a run that has an answer.") @Size(max = 8) @Nullable
+        @JsonPropertyDescription(
+                "MCP servers by name, as in the CLI's .mcp.json: a command with args and env, or type: http with a url and headers. ${VAR} takes a value from the agent's environment.")
+        @Size(max = 32)
+        @Nullable
+        Map<String, ObjectNode> mcpServers,
+
+        @JsonPropertyDescription(
+                "A JSON Schema of an object. The answer must fit it, and is in the run's status.structuredOutput.")
+        @Nullable
+        ObjectNode outputSchema,
+
+        @JsonPropertyDescription("More arguments for the CLI, such as --effort=high. ")
+        @Size(max = 64)
+        @ValidationRule(
+                value = "size(self) == 0 || self[0].startsWith('-')",
+                message = "must begin with a flag; the prompt goes in prompt")
+        @ValidationRule(
+                value =
+                        "self.all(a, !a.matches('^(--|-[pcrwvh].*|--(print|output-format|input-format|resume|continue|session-id|fork-session|from-pr|no-session-persistence|settings|setting-sources|bg|background|cloud|environment|desktop|teleport|remote-control|worktree|tmux|help|version)(=.*)?)$'))",
+                message =
+                        "flags that change the CLI's input, output, session or settings would break supervision; remove them")
+        @ValidationRule(
+                value =
+                        "self.all(a, !a.matches('^--(model|fallback-model|max-turns|max-budget-usd|permission-mode|dangerously-skip-permissions|(dis)?allowed(T|-t)ools|json-schema|mcp-config|append-system-prompt(-file)?)(=|$)'))",
+                message =
+                        "use the field instead of the flag: model, fallbackModel, limits, permissionMode, allowedTools, disallowedTools, outputSchema, mcpServers or appendSystemPrompt")
+        @Nullable
+        List<String> extraArgs,
+
+        @JsonPropertyDescription(
+                "A shell command, run in the workspace after the agent has answered, whose exit code decides the run. The answer is in the file $CLAUDEJOB_RESULT_FILE.")
+        @Size(min = 1, max = JobSpec.MAX_COMMAND_LENGTH)
+        @Nullable
+        String check,
+
+        @JsonPropertyDescription("Mishaps that do not fail a run that has an answer. With a check, none does.")
+        @Size(max = 8)
+        @Nullable
         List<Mishap> tolerate,
 
         @JsonPropertyDescription(
@@ -171,11 +213,39 @@ public record JobSpec(
         @JsonPropertyDescription("Where the agent works. Default: an empty folder that ends with the pod.") @Nullable
         WorkspaceSpec workspace,
 
+        @JsonPropertyDescription("Where to keep the CLI's stream-json, with secrets masked. Default: nowhere.")
+        @Nullable
+        TranscriptSpec transcript,
+
+        @JsonPropertyDescription("Turns on the CLI's OpenTelemetry log events.") @Nullable
+        TelemetrySpec telemetry,
+
+        @JsonPropertyDescription("Keeps this job's runs from overlapping with those of other jobs.") @Nullable
+        LockSpec lock,
+
+        @JsonPropertyDescription(
+                "ClaudeJobs in this namespace whose latest slot, at or before this job's, must have succeeded.")
+        @Size(max = 32)
+        @Nullable
+        List<String> needs,
+
+        @JsonPropertyDescription("Targets, declared in the chart's notify.targets, to tell of failures and recoveries.")
+        @JsonProperty("notify")
+        @Size(max = 8)
+        @Nullable
+        List<String> notifyTargets,
+
         @JsonPropertyDescription("The parts of the run's pod that a job may set.") @Nullable
         PodOptions pod) {
     public static final int MAX_PROMPT_BYTES = 200_000;
 
-    static final String HAS_DEADLINE = "has(self.deadline) && (has(self.deadline.at) || has(self.deadline.after))";
+    public static final int MAX_COMMAND_LENGTH = 8000;
+    public static final String AT_FITS_SCHEDULE =
+            "!has(self.schedule) || !has(self.deadline) || !has(self.deadline.at) || size(self.deadline.at) <= 5";
+    public static final String AT_FITS_SCHEDULE_FIX =
+            "one instant cannot be the deadline of every slot; write HH:MM or use deadline.after";
+    static final String HAS_DEADLINE =
+            "has(self.deadline) && (has(self.deadline.at) || has(self.deadline.after) || has(self.deadline.before))";
 
     public enum ConcurrencyPolicy {
         Forbid,
@@ -230,12 +300,36 @@ public record JobSpec(
         return requireNonNullElse(pod, PodOptions.NONE);
     }
 
+    public WorkspaceSpec workspaceOptions() {
+        return requireNonNullElse(workspace, WorkspaceSpec.NONE);
+    }
+
+    public TranscriptSpec transcriptOptions() {
+        return requireNonNullElse(transcript, TranscriptSpec.NONE);
+    }
+
     public @Nullable String claimName() {
-        return workspace == null ? null : workspace.claimName();
+        return workspaceOptions().claimName();
+    }
+
+    public @Nullable String before() {
+        return deadline == null ? null : deadline.before();
+    }
+
+    public List<String> upstreams() {
+        return Lists.orEmpty(needs);
+    }
+
+    public List<String> targets() {
+        return Lists.orEmpty(notifyTargets).stream().distinct().toList();
+    }
+
+    public Map<String, JsonNode> servers() {
+        return mcpServers == null ? Map.of() : new TreeMap<>(mcpServers);
     }
 
     public boolean trustsSettings() {
-        return workspace != null && requireNonNullElse(workspace.trustSettings(), false);
+        return requireNonNullElse(workspaceOptions().trustSettings(), false);
     }
 
     public boolean suspended() {

@@ -45,11 +45,16 @@ public record JobStatus(
         @Nullable
         Instant lastSuccessfulTime,
 
+        @JsonPropertyDescription("The latest scheduledTime of a run that succeeded. Jobs that need this one read it.")
+        @JsonFormat(shape = JsonFormat.Shape.STRING)
+        @Nullable
+        Instant lastSuccessfulSlot,
+
         @JsonPropertyDescription("Runs that failed or were skipped since the last success.")
         long consecutiveFailures,
 
         @JsonPropertyDescription(
-                "The status of the newest active run, else of the newest run. It has the fields of a ClaudeRun's status.")
+                "The status of the newest active run, else of the newest run. It has the fields of a ClaudeRun's status, but for conditions, timeline and structuredOutput.")
         @Nullable
         RunStatus lastRun,
 
@@ -64,9 +69,17 @@ public record JobStatus(
 
         @JsonPropertyDescription(
                 "The last 100 contents of a one-off job, newest first, so that none that succeeded runs again.")
-        List<ContentRun> contents) {
+        List<ContentRun> contents,
+
+        @JsonPropertyDescription("Messages still to send, and who has been told what.") @Nullable
+        Notifications notifications)
+        implements RunBook {
     static final JobStatus NEW =
-            new JobStatus(-1, List.of(), null, null, null, null, 0, null, List.of(), 0, null, List.of());
+            new JobStatus(-1, List.of(), null, null, null, null, null, 0, null, List.of(), 0, null, List.of(), null);
+
+    public Notifications told() {
+        return requireNonNullElse(notifications, Notifications.NONE);
+    }
 
     public JobStatus {
         conditions = requireNonNullElse(conditions, List.of());
@@ -75,7 +88,8 @@ public record JobStatus(
     }
 
     public record ContentRun(
-            @JsonPropertyDescription("A hash of the prompt text, version, models, tools, env and workspace.") @Required
+            @JsonPropertyDescription("A hash of the prompt text, version, models, tools, env, workspace and check.")
+            @Required
             String hash,
 
             @JsonPropertyDescription("The job's generation when that content last ran.") @Required

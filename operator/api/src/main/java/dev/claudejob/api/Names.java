@@ -7,6 +7,8 @@ public final class Names {
     public static final String PREFIX = GROUP + "/";
 
     public static final String JOB_LABEL = PREFIX + "job";
+    public static final String SUITE_LABEL = PREFIX + "suite";
+    public static final String LOCK_LABEL = PREFIX + "lock";
     public static final String RUN_LABEL = PREFIX + "run";
     public static final String RUN_REQUESTED = PREFIX + "run-requested";
     public static final String RUN_DEADLINE = PREFIX + "run-deadline";

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -21,9 +22,31 @@ public abstract class Resource<S, T> extends CustomResource<S, T> implements Nam
     private @Nullable String unreadableSpec;
     private boolean unreadableStatus;
 
-    Resource(Class<S> specType, Class<T> statusType) {
+    protected Resource(Class<S> specType, Class<T> statusType) {
         this.specType = specType;
         this.statusType = statusType;
+    }
+
+    public String name() {
+        return getMetadata().getName();
+    }
+
+    public String namespace() {
+        return getMetadata().getNamespace();
+    }
+
+    public long generation() {
+        return getMetadata().getGeneration();
+    }
+
+    public @Nullable String annotation(String name) {
+        return getMetadata().getAnnotations().get(name);
+    }
+
+    /** The value of the run-requested annotation, if it is not the one that was last answered. */
+    public Optional<String> requestAfter(@Nullable String answered) {
+        return Optional.ofNullable(annotation(Names.RUN_REQUESTED))
+                .filter(request -> !request.isEmpty() && !request.equals(answered));
     }
 
     public S readableSpec() {

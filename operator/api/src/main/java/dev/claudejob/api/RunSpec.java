@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.claudejob.api.suite.SuiteOrigin;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.ValidationRule;
 import java.time.Instant;
@@ -46,12 +47,13 @@ public record RunSpec(
     public enum Trigger {
         Schedule,
         Content,
-        Request
+        Request,
+        Suite
     }
 
     public record Origin(
             @JsonPropertyDescription(
-                    "What started it: a slot, a one-off job's content, or the run-requested annotation.")
+                    "What started it: a slot, a one-off job's content, the run-requested annotation, or a suite.")
             @Required
             Trigger trigger,
 
@@ -65,7 +67,15 @@ public record RunSpec(
             String contentHash,
 
             @JsonPropertyDescription("The value of the run-requested annotation that it answers.") @Nullable
-            String request) {}
+            String request,
+
+            @JsonPropertyDescription("Its place in a suite.") @Nullable
+            SuiteOrigin suite) {
+        /** The label that names the job or the suite on the run and its pods. */
+        public String ownerLabel() {
+            return suite == null ? Names.JOB_LABEL : Names.SUITE_LABEL;
+        }
+    }
 
     public String prompt() {
         return requireNonNullElse(template.prompt(), requireNonNullElse(resolvedPrompt, ""));

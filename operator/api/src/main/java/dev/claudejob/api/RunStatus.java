@@ -6,6 +6,8 @@ import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.claudejob.core.Json;
 import dev.claudejob.core.Times;
 import dev.claudejob.core.budget.Budget;
 import dev.claudejob.core.status.Answer;
@@ -20,8 +22,10 @@ import dev.claudejob.core.status.Standing;
 import dev.claudejob.core.status.Tokens;
 import dev.claudejob.core.status.Work;
 import io.fabric8.generator.annotation.Required;
+import io.fabric8.kubernetes.api.model.Condition;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +65,15 @@ public record RunStatus(
 
         @JsonPropertyDescription("The latest pod.") @Nullable
         String podName,
+
+        @JsonPropertyDescription("The run's place at its lock. Present once it has had to queue.") @Nullable
+        LockStatus lock,
+
+        @JsonPropertyDescription("The needed job that made this run skip.") @Nullable
+        UpstreamStatus upstream,
+
+        @JsonPropertyDescription("The git commit that was checked out.") @Nullable
+        String commit,
 
         @JsonPropertyDescription("What the slack allowed when that pod was created.") @Nullable
         Budget budget,
@@ -114,28 +127,55 @@ public record RunStatus(
         @JsonPropertyDescription("The first 4 KiB of the answer. The whole answer is last in the pod's log.") @Nullable
         String result,
 
-        @JsonPropertyDescription("Whether the answer is longer than result.") @Nullable
+        @JsonPropertyDescription(
+                "Whether the answer is longer than result. If structuredOutput is absent too, it did not fit.")
+        @Nullable
         Boolean resultTruncated,
+
+        @JsonPropertyDescription("The answer to outputSchema, if it is at most 64 KiB.")
+        @JsonInclude(JsonInclude.Include.NON_NULL)
+        @Nullable
+        ObjectNode structuredOutput,
+
+        @JsonPropertyDescription("The run's changes of phase: the first, and the last 39.") @Nullable
+        List<Transition> timeline,
+
+        @JsonPropertyDescription("Ready, Reconciling and Stalled.") @Nullable
+        List<Condition> conditions,
+
+        @JsonPropertyDescription("The generation that this status describes.") @Nullable
+        Long observedGeneration,
 
         @JsonPropertyDescription("The number of the pod's state line that this status reflects.") @Nullable
         Long observedReport) {
+    private static final int MAX_TRANSITIONS = 40;
 
     /**
      * The operator's part of status.
      *
-     * @param budget and the fields before it are null until there is a pod
+     * @param budget null until there is a pod, as are the fields before it
      */
     public record Placement(
             @Nullable Instant startTime,
             @Nullable String podName,
-            @Nullable Budget budget) {}
+            @Nullable Budget budget,
+            @Nullable LockStatus lock,
+            @Nullable UpstreamStatus upstream) {
+        public Placement queued(LockStatus place) {
+            return new Placement(startTime, podName, budget, place, upstream);
+        }
+
+        public Placement behind(UpstreamStatus failed) {
+            return new Placement(startTime, podName, budget, lock, failed);
+        }
+    }
 
     public static RunStatus unseen(String name) {
         return of(
                 name,
                 null,
                 new Timing(null, null, false),
-                new Placement(null, null, null),
+                new Placement(null, null, null, null, null),
                 new Report(
                         0,
                         Standing.of(Phase.Pending, Reason.Starting, "The run has been created."),
@@ -185,6 +225,9 @@ public record RunStatus(
                 end,
                 flag(launched && timing.late(end)),
                 placement.podName(),
+                placement.lock(),
+                placement.upstream(),
+                progress.commit(),
                 placement.budget(),
                 progress.retry(),
                 standing.exhaustion(),
@@ -204,6 +247,10 @@ public record RunStatus(
                         : progress.cost().tokens(),
                 answer == null ? null : answer.text(),
                 flag(answer != null && answer.truncated()),
+                answer == null || answer.structured() == null ? null : Json.read(answer.structured(), ObjectNode.class),
+                null,
+                null,
+                null,
                 positive(report.number()));
     }
 
@@ -214,7 +261,71 @@ public record RunStatus(
     }
 
     public Placement placement() {
-        return new Placement(startTime, podName, budget);
+        return new Placement(startTime, podName, budget, lock, upstream);
+    }
+
+    /** As a run holds it, following on from what it has now. */
+    public RunStatus storedOn(ClaudeRun run, Instant now) {
+        RunStatus before = run.status();
+        List<Transition> changes = new ArrayList<>(Lists.orEmpty(before.timeline));
+        if (phase != before.phase) {
+            if (changes.size() >= MAX_TRANSITIONS) {
+                changes.remove(1);
+            }
+            changes.add(new Transition(requireNonNullElse(completionTime, Times.wholeSeconds(now)), phase));
+        }
+        var health = new Conditions(
+                        Lists.orEmpty(before.conditions), run.generation(), requireNonNullElse(completionTime, now))
+                .setHealth(Conditions.Health.of(phase), reason.name(), message);
+        return with(structuredOutput, changes.isEmpty() ? null : changes, health.list(), run.generation());
+    }
+
+    /** As a job holds it. */
+    public RunStatus mirrored() {
+        return with(null, null, null, null);
+    }
+
+    private RunStatus with(
+            @Nullable ObjectNode output,
+            @Nullable List<Transition> changes,
+            @Nullable List<Condition> health,
+            @Nullable Long generation) {
+        return new RunStatus(
+                name,
+                phase,
+                reason,
+                message,
+                scheduledTime,
+                deadline,
+                startTime,
+                completionTime,
+                late,
+                podName,
+                lock,
+                upstream,
+                commit,
+                budget,
+                retry,
+                exhaustion,
+                attempts,
+                sessionId,
+                cliVersion,
+                model,
+                turns,
+                toolCalls,
+                workedSeconds,
+                deniedTools,
+                failedSubagents,
+                skippedLines,
+                costUSD,
+                tokens,
+                result,
+                resultTruncated,
+                output,
+                changes,
+                health,
+                generation,
+                observedReport);
     }
 
     /** What the last state line said, as far as status keeps it. */
@@ -231,8 +342,19 @@ public record RunStatus(
                 orZero(observedReport),
                 new Standing(phase, reason, message, exhaustion),
                 new Progress(
-                        orZero(attempts), work, requireNonNullElse(retry, RetryStatus.NONE), cost, cliVersion, model),
-                result == null ? null : new Answer(result, requireNonNullElse(resultTruncated, false)),
+                        orZero(attempts),
+                        work,
+                        requireNonNullElse(retry, RetryStatus.NONE),
+                        cost,
+                        cliVersion,
+                        model,
+                        commit),
+                result == null
+                        ? null
+                        : new Answer(
+                                result,
+                                requireNonNullElse(resultTruncated, false),
+                                structuredOutput == null ? null : structuredOutput.toString()),
                 completionTime);
     }
 

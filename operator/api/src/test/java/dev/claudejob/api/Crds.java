@@ -1,6 +1,9 @@
 package dev.claudejob.api;
 
+import dev.claudejob.api.suite.ClaudeSuite;
 import dev.claudejob.core.Json;
+import dev.claudejob.core.status.Phase;
+import dev.claudejob.core.status.Reason;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.crdv2.generator.CRDGenerator;
 import io.fabric8.crdv2.generator.CRDPostProcessor;
@@ -13,6 +16,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 
@@ -35,6 +39,32 @@ final class Crds {
             "persistentVolumeClaim",
             "projected",
             "secret");
+
+    private static final Set<String> NOT_WORK = Set.of(
+            "prompt",
+            "promptFrom",
+            "schedule",
+            "timeZone",
+            "deadline",
+            "concurrencyPolicy",
+            "suspend",
+            "historyLimit",
+            "lock",
+            "needs",
+            "notify");
+    private static final Set<String> RUN_ONLY =
+            Set.of("conditions", "observedGeneration", "timeline", "structuredOutput");
+    private static final Map<String, Object> UNSEEN_RUN = new TreeMap<>(Map.<String, Object>of(
+            "observedGeneration",
+            -1,
+            "name",
+            "",
+            "phase",
+            Phase.Pending,
+            "reason",
+            Reason.Starting,
+            "message",
+            RunStatus.unseen("").message()));
 
     private Crds() {}
 
@@ -59,26 +89,64 @@ final class Crds {
         version.getAdditionalPrinterColumns().sort(Comparator.comparingInt(column -> order.indexOf(column.getName())));
 
         JSONSchemaProps root = schema(crd);
-        if (type == ClaudeJob.class) {
-            // Flux takes a resource without status for healthy.
-            at(root, "status").setDefault(Json.MAPPER.valueToTree(Map.of("observedGeneration", -1)));
-            JSONSchemaProps conditions = at(root, "status.conditions");
-            conditions.setXKubernetesListType("map");
-            conditions.setXKubernetesListMapKeys(List.of("type"));
-            items(conditions).setRequired(List.of("type", "status"));
-        }
+        // Flux takes a resource without status for healthy.
+        at(root, "status")
+                .setDefault(Json.MAPPER.valueToTree(
+                        type == ClaudeRun.class ? UNSEEN_RUN : Map.of("observedGeneration", -1)));
+        keyBy(at(root, "status.conditions"), "type");
+        items(at(root, "status.conditions")).setRequired(List.of("type", "status"));
         JSONSchemaProps job = at(root, type == ClaudeJob.class ? "spec" : "spec.template");
         items(at(job, "env")).setRequired(List.of("name"));
+        items(at(job, "extraArgs")).setMaxLength(1024L);
+        items(at(job, "needs")).setMaxLength(52L);
         items(at(job, "pod.volumeMounts")).setRequired(List.of("name", "mountPath"));
         items(at(job, "pod.volumes")).setRequired(List.of("name"));
         items(at(job, "pod.volumes")).getProperties().keySet().retainAll(VOLUME_FIELDS);
+        if (type == ClaudeSuite.class) {
+            shareWithJobs(at(root, "spec"), job);
+        }
+        if (type == ClaudeJob.class) {
+            at(root, "status.lastRun").getProperties().keySet().removeAll(RUN_ONLY);
+        }
         complete(root, "");
         return crd;
+    }
+
+    /** Gives a suite's fields the rules of the job's fields that they become, and cuts its template down to the work. */
+    private static void shareWithJobs(JSONSchemaProps suite, JSONSchemaProps template) {
+        borrow(at(suite, "schedule"), at(template, "schedule"));
+        borrow(at(suite, "timeZone"), at(template, "timeZone"));
+        borrow(items(at(suite, "matrix.versions")), at(template, "version"));
+        borrow(items(at(suite, "matrix.models")), at(template, "model"));
+        JSONSchemaProps cases = at(suite, "cases");
+        keyBy(cases, "name");
+        borrow(at(items(cases), "env"), at(template, "env"));
+        items(at(items(cases), "env")).setRequired(List.of("name"));
+        template.getProperties().keySet().removeAll(NOT_WORK);
+        template.setRequired(List.of());
+        template.setXKubernetesValidations(template.getXKubernetesValidations().stream()
+                .filter(rule -> rule.getRule().matches(".*(fallbackModel|claimName).*"))
+                .toList());
+    }
+
+    private static void borrow(JSONSchemaProps field, JSONSchemaProps original) {
+        field.setMinLength(original.getMinLength());
+        field.setMaxLength(original.getMaxLength());
+        field.setXKubernetesValidations(original.getXKubernetesValidations());
+    }
+
+    private static void keyBy(JSONSchemaProps list, String key) {
+        list.setXKubernetesListType("map");
+        list.setXKubernetesListMapKeys(List.of(key));
     }
 
     static String yaml(CustomResourceDefinition crd) {
         return "# Generated from the Java types by ./dev generate.\n"
                 + YAML.asYaml(crd).replaceFirst("^---\n", "");
+    }
+
+    static String json(CustomResourceDefinition crd) {
+        return YAML.asJson(crd) + "\n";
     }
 
     static JSONSchemaProps schema(CustomResourceDefinition crd) {

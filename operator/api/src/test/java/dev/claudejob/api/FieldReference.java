@@ -10,18 +10,19 @@ final class FieldReference {
 
     private FieldReference() {}
 
-    static String render(JSONSchemaProps job, JSONSchemaProps run) {
+    static String render(JSONSchemaProps job, JSONSchemaProps run, JSONSchemaProps suite) {
         return """
                 <!-- Generated from the Java types by ./dev generate. -->
                 # Field reference
 
-                Both kinds are in `claudejob.dev/v1alpha1`. `kubectl explain cjob.spec` shows the same text.
+                All three kinds are in `claudejob.dev/v1alpha1`. `kubectl explain cjob.spec` shows the same text.
                 A duration is a number with a unit, such as `45s`, `90m` or `1h30m`.
                 """
                 + table("ClaudeJob spec", Crds.at(job, "spec"))
                 + table("ClaudeJob status", Crds.at(job, "status"))
                 + table("ClaudeRun spec", Crds.at(run, "spec"))
-                + table("ClaudeRun status", Crds.at(run, "status"));
+                + table("ClaudeRun status", Crds.at(run, "status")) + table("ClaudeSuite spec", Crds.at(suite, "spec"))
+                + table("ClaudeSuite status", Crds.at(suite, "status"));
     }
 
     private static String table(String title, JSONSchemaProps schema) {
@@ -62,7 +63,7 @@ final class FieldReference {
                     .collect(Collectors.joining(", "));
         }
         if (field.getType() == null) {
-            return "duration";
+            return Boolean.TRUE.equals(field.getXKubernetesIntOrString()) ? "duration" : "object";
         }
         return "date-time".equals(field.getFormat()) ? "time" : field.getType();
     }

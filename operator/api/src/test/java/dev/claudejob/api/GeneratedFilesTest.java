@@ -2,6 +2,7 @@ package dev.claudejob.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.claudejob.api.suite.ClaudeSuite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,13 +18,14 @@ class GeneratedFilesTest {
     void crdsAndTheFieldReferenceMatchTheTypes(@TempDir Path scratch) throws IOException {
         var job = Crds.generate(ClaudeJob.class, scratch);
         var run = Crds.generate(ClaudeRun.class, scratch);
-        for (var crd : List.of(job, run)) {
-            // The chart has a copy because GitOps tools do not follow links out of a chart.
-            for (String folder : List.of("crds/", "helm/claudejob-operator/files/")) {
-                check(folder + crd.getMetadata().getName() + ".yaml", Crds.yaml(crd));
-            }
+        var suite = Crds.generate(ClaudeSuite.class, scratch);
+        for (var crd : List.of(job, run, suite)) {
+            check("crds/" + crd.getMetadata().getName() + ".yaml", Crds.yaml(crd));
+            // The chart has a copy because GitOps tools do not follow links out of a chart, and in JSON because the
+            // plugin reads it at each start.
+            check("helm/claudejob-operator/files/" + crd.getMetadata().getName() + ".json", Crds.json(crd));
         }
-        check("docs/fields.md", FieldReference.render(Crds.schema(job), Crds.schema(run)));
+        check("docs/fields.md", FieldReference.render(Crds.schema(job), Crds.schema(run), Crds.schema(suite)));
     }
 
     private static void check(String name, String expected) throws IOException {

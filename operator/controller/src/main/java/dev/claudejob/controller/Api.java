@@ -22,13 +22,18 @@ import java.util.function.Supplier;
 
 /** The few ways of using the API server that the reconcilers share. */
 public final class Api {
-    /** The name of the index that {@link #ownerUid} keys. */
-    public static final String BY_OWNER = "owner";
 
     private static final Duration AFTER_CONFLICT = Duration.ofMillis(200);
 
-    /** The snapshot was older than the resource. Nothing is wrong, and the reconcile is simply done again. */
-    private static final class StaleSnapshot extends RuntimeException {}
+    /** Nothing is wrong, but the reconcile is to be done again, from a new snapshot. */
+    static final class Later extends RuntimeException {
+        private final Duration delay;
+
+        Later(Duration delay) {
+            super(null, null, false, false);
+            this.delay = delay;
+        }
+    }
 
     private Api() {}
 
@@ -38,8 +43,8 @@ public final class Api {
             return body.get()
                     .map(delay -> UpdateControl.<R>noUpdate().rescheduleAfter(delay.plusMillis(1)))
                     .orElseGet(UpdateControl::noUpdate);
-        } catch (StaleSnapshot e) {
-            return UpdateControl.<R>noUpdate().rescheduleAfter(AFTER_CONFLICT);
+        } catch (Later e) {
+            return UpdateControl.<R>noUpdate().rescheduleAfter(e.delay);
         }
     }
 
@@ -50,12 +55,12 @@ public final class Api {
                 || !live.getMetadata()
                         .getResourceVersion()
                         .equals(cached.getMetadata().getResourceVersion())) {
-            throw new StaleSnapshot();
+            throw new Later(AFTER_CONFLICT);
         }
     }
 
-    /** Writes only if the resource is still as it was read. The spec, which can be large, is not sent. */
-    public static <T, R extends Resource<?, T>> void writeStatus(Context<R> context, R blank, T status) {
+    /** The spec, which can be large, is not sent. */
+    static <T, R extends Resource<?, T>> R writeStatus(Context<R> context, R blank, T status) {
         ObjectMeta read = context.getPrimaryResource().getMetadata();
         blank.setMetadata(new ObjectMetaBuilder()
                 .withNamespace(read.getNamespace())
@@ -65,16 +70,16 @@ public final class Api {
                 .build());
         blank.setStatus(status);
         try {
-            context.resourceOperations().updatePrimaryStatus(blank);
+            return context.resourceOperations().updatePrimaryStatus(blank);
         } catch (KubernetesClientException e) {
             throw e.getCode() == HttpURLConnection.HTTP_CONFLICT || e.getCode() == HttpURLConnection.HTTP_NOT_FOUND
-                    ? new StaleSnapshot()
+                    ? new Later(AFTER_CONFLICT)
                     : e;
         }
     }
 
     /** Names are deterministic, so a child that exists is the one that an interrupted reconcile created. */
-    public static <R extends HasMetadata> R createOrFind(KubernetesClient client, R child, HasMetadata owner) {
+    static <R extends HasMetadata> R createOrFind(KubernetesClient client, R child, HasMetadata owner) {
         try {
             return client.resource(child).create();
         } catch (KubernetesClientException e) {

@@ -4,13 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.claudejob.controller.metrics.OperatorMetrics;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.time.Instant;
 import java.util.concurrent.Executors;
 
 /** Serves the probes and the metrics. A standby is ready too, or a rolling update could never finish. */
 final class Endpoints {
-    private static final int PORT = 8080;
+    private static final int PORT = Integer.getInteger("claudejob.port", 8080);
 
     private Endpoints() {}
 
@@ -19,7 +21,7 @@ final class Endpoints {
         server.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
         server.createContext("/healthz", exchange -> reply(exchange, "ok\n"));
         server.createContext("/readyz", exchange -> reply(exchange, "ok\n"));
-        server.createContext("/metrics", exchange -> reply(exchange, metrics.scrape()));
+        server.createContext("/metrics", exchange -> reply(exchange, metrics.scrape(Instant.now())));
         server.start();
     }
 

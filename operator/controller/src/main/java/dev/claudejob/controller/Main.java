@@ -1,10 +1,15 @@
 package dev.claudejob.controller;
 
+import dev.claudejob.api.LeanJson;
 import dev.claudejob.api.Names;
 import dev.claudejob.controller.job.JobReconciler;
+import dev.claudejob.controller.metrics.OperatorMetrics;
+import dev.claudejob.controller.notify.Courier;
 import dev.claudejob.controller.run.OrphanReconciler;
 import dev.claudejob.controller.run.RunReconciler;
+import dev.claudejob.controller.suite.SuiteReconciler;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.javaoperatorsdk.operator.Operator;
@@ -12,6 +17,7 @@ import io.javaoperatorsdk.operator.api.config.Cloner;
 import io.javaoperatorsdk.operator.api.config.ControllerConfigurationOverrider;
 import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -22,6 +28,7 @@ import org.slf4j.LoggerFactory;
 public final class Main {
     private static final Logger LOG = LoggerFactory.getLogger(Main.class);
     private static final int THREADS = 16;
+    private static final Path TARGET_URLS = Path.of("/etc/claudejob/notify");
 
     private Main() {}
 
@@ -29,6 +36,7 @@ public final class Main {
         Settings settings = Settings.fromEnvironment();
         // The reconcilers retry from a fresh snapshot; the client would repeat a request decided long before.
         KubernetesClient client = new KubernetesClientBuilder()
+                .withKubernetesSerialization(LeanJson.serialization())
                 .editOrNewConfig()
                 .withRequestRetryBackoffLimit(0)
                 .endConfig()
@@ -37,8 +45,10 @@ public final class Main {
             Uninstall.releaseAllPods(client, settings);
             System.exit(0);
         }
-        var metrics = new OperatorMetrics();
-        Operator operator = assemble(client, settings, metrics);
+        var services =
+                new Services(client, settings, new Watches(), new Events(client), new Rush(), InstantSource.system());
+        var metrics = new OperatorMetrics(services.watches());
+        Operator operator = assemble(services, metrics);
         Endpoints.serve(metrics);
         Leadership.await(client, settings, operator::stop);
         metrics.leading();
@@ -50,8 +60,9 @@ public final class Main {
         }
     }
 
-    private static Operator assemble(KubernetesClient client, Settings settings, OperatorMetrics metrics) {
-        var operator = new Operator(config -> config.withKubernetesClient(client)
+    private static Operator assemble(Services services, OperatorMetrics metrics) {
+        Settings settings = services.settings();
+        var operator = new Operator(config -> config.withKubernetesClient(services.client())
                 .withCloseClientOnStop(false)
                 .withConcurrentReconciliationThreads(THREADS)
                 .withReconciliationTerminationTimeout(Duration.ofSeconds(3))
@@ -66,15 +77,14 @@ public final class Main {
                         return object;
                     }
                 }));
-        var events = new Events(client);
-        var clock = InstantSource.system();
-        operator.register(new JobReconciler(client, settings, events, clock), config -> configure(config, settings));
         operator.register(
-                new RunReconciler(client, settings, events, metrics, clock), config -> configure(config, settings));
+                new JobReconciler(services, new Courier(services, TARGET_URLS)), config -> configure(config, settings));
+        operator.register(new RunReconciler(services, metrics), config -> configure(config, settings));
+        operator.register(new SuiteReconciler(services), config -> configure(config, settings));
         operator.register(
-                new OrphanReconciler(client),
+                new OrphanReconciler(services),
                 config -> configure(
-                        config.withLabelSelector(Names.HOLD).withTriggerReconcilerOnAllEvents(true), settings));
+                        config.withLabelSelector(Names.HOLD).withGenericFilter(Pod::isMarkedForDeletion), settings));
         return operator;
     }
 
@@ -84,7 +94,9 @@ public final class Main {
                         .withoutMaxAttempts()
                         .setInitialInterval(500)
                         .setMaxInterval(5_000))
-                .withGenerationAware(false);
+                .withGenerationAware(false)
+                // Otherwise every reconcile would leave a cancelled ten-hour timer in memory.
+                .withReconciliationMaxInterval(null);
         if (!settings.watchNamespaces().isEmpty()) {
             config.settingNamespaces(settings.watchNamespaces());
         }

@@ -3,20 +3,26 @@ package dev.claudejob.controller;
 import static java.util.Objects.requireNonNull;
 
 import dev.claudejob.api.InvalidSpecException;
+import dev.claudejob.controller.notify.Format;
 import dev.claudejob.core.Json;
+import dev.claudejob.core.Text;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import java.net.URI;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The chart's values, which reach the operator as one JSON variable.
  *
  * @param namespace the operator's own
  * @param watchNamespaces empty for all
+ * @param cache null if the chart has none
  * @param image the operator's, which holds the sidecar too
  */
 public record Settings(
@@ -28,6 +34,8 @@ public record Settings(
         String imagePullPolicy,
         List<LocalObjectReference> imagePullSecrets,
         URI mirror,
+        @Nullable URI cache,
+        Map<String, Format> notifyTargets,
         ResourceRequirements agentResources,
         ResourceRequirements sidecarResources,
         List<EnvVar> sidecarEnv) {
@@ -38,6 +46,17 @@ public record Settings(
                         System.getenv("CLAUDEJOB_SETTINGS"),
                         "CLAUDEJOB_SETTINGS is not set; install the operator with its chart"),
                 Settings.class);
+    }
+
+    public void refuseUnknownTargets(List<String> targets) {
+        for (String target : targets) {
+            if (!notifyTargets.containsKey(target)) {
+                throw new InvalidSpecException(
+                        "spec.notify",
+                        "the chart declares no target %s; add it to the chart's notify.targets, or use one of %s"
+                                .formatted(Text.excerpt(target, 80), new TreeSet<>(notifyTargets.keySet())));
+            }
+        }
     }
 
     /** A pod there could run as the operator's service account. */

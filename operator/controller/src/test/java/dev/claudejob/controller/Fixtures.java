@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.net.URI;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Resources for the decision tests. */
@@ -20,6 +21,8 @@ public final class Fixtures {
             "IfNotPresent",
             List.of(),
             URI.create("http://mirror"),
+            null,
+            Map.of(),
             new ResourceRequirements(),
             new ResourceRequirements(),
             List.of());

@@ -24,6 +24,12 @@ public final class Text {
         return new String(bytes, 0, end, UTF_8);
     }
 
+    /** As {@link #excerpt}, but from the end, which is where a command says why it failed. */
+    public static String lastWords(String text, int maxBytes) {
+        String backwards = excerpt(new StringBuilder(text).reverse().toString(), maxBytes);
+        return new StringBuilder(backwards).reverse().toString();
+    }
+
     /** Someone else's words, made fit to quote in a one-line message. */
     public static String excerpt(String text, int maxBytes) {
         String head = cut(text, maxBytes);

@@ -1,5 +1,7 @@
 package dev.claudejob.e2e;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -36,9 +38,10 @@ public final class Conversation {
             Script.Fault fault = script.faults().get(i);
             int index = i;
             List<Call> hits = calls.stream().filter(call -> call.fault == index).toList();
-            Instant end = (hits.isEmpty() ? now : hits.getFirst().at).plusSeconds(fault.seconds());
-            boolean over =
-                    (fault.times() > 0 && hits.size() >= fault.times()) || (fault.seconds() > 0 && !now.isBefore(end));
+            Instant end = requireNonNullElse(
+                    fault.until(), (hits.isEmpty() ? now : hits.getFirst().at).plusSeconds(fault.seconds()));
+            boolean over = (fault.times() > 0 && hits.size() >= fault.times())
+                    || ((fault.seconds() > 0 || fault.until() != null) && !now.isBefore(end));
             if (fault.turn() == position && !over) {
                 calls.add(new Call(now, position, i, false, userAgent));
                 return new Step(turn, fault, end);

@@ -10,9 +10,11 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
+import java.util.stream.Stream;
 
 /**
  * A Messages API that the real CLI accepts, and a release mirror, for the test cluster.
@@ -21,6 +23,11 @@ import java.util.concurrent.Executors;
  * POST /scripts          a {@link Script}, which replaces any with the same match
  * GET  /scripts/MATCH    its {@link Conversation.Log}
  * POST /faulty-releases  a {@link Mirror.Release}
+ * POST /in/SPACE/v1/...  the API, for scripts whose match includes "in/SPACE"
+ * POST /inbox/NAME       any body, and GET for all that came
+ * POST /inbox-outages    an {@link Inbox.Outage}
+ * POST /mcp              an MCP server
+ * GET  /downloads        how often each release's build has been sent
  * </pre>
  */
 public final class FakeApi {
@@ -38,6 +45,15 @@ public final class FakeApi {
         HttpServer server = HttpServer.create(new InetSocketAddress(8080), 512);
         server.setExecutor(Executors.newCachedThreadPool());
         server.createContext("/v1/messages", api::answer);
+        server.createContext("/in/", api::answer);
+        var inbox = new Inbox();
+        server.createContext("/inbox/", inbox::serve);
+        server.createContext("/inbox-outages", exchange -> {
+            inbox.set(Json.MAPPER.readValue(exchange.getRequestBody(), Inbox.Outage.class));
+            Replies.json(exchange, 200, Map.of());
+        });
+        server.createContext("/mcp", Tracker::serve);
+        server.createContext("/downloads", exchange -> Replies.json(exchange, 200, mirror.downloads()));
         server.createContext("/scripts", api::control);
         server.createContext("/releases", mirror::serve);
         server.createContext("/faulty-releases", exchange -> {
@@ -61,19 +77,24 @@ public final class FakeApi {
 
     private void answer(HttpExchange exchange) throws IOException {
         JsonNode request = Json.MAPPER.readTree(exchange.getRequestBody());
-        if (exchange.getRequestURI().getPath().endsWith("/count_tokens")) {
+        if (!exchange.getRequestURI().getPath().endsWith("/v1/messages")) {
             Replies.json(exchange, 200, Map.of("input_tokens", 1000));
             return;
         }
+        String userAgent = requireNonNullElse(exchange.getRequestHeaders().getFirst("User-Agent"), "");
         // A request without tools is the CLI's own, such as for a title.
         String opening = request.path("tools").isEmpty()
                 ? ""
-                : request.path("messages").path(0).toString();
-        String userAgent = requireNonNullElse(exchange.getRequestHeaders().getFirst("User-Agent"), "");
+                : "%s %s model=%s %s"
+                        .formatted(
+                                exchange.getRequestURI().getPath(),
+                                userAgent,
+                                request.path("model").asText(),
+                                request.path("messages").path(0));
         Instant now = Instant.now();
         Conversation.Step step = conversations.entrySet().stream()
-                .filter(entry -> opening.contains(entry.getKey()))
-                .findFirst()
+                .filter(entry -> Stream.of(entry.getKey().split("&", -1)).allMatch(opening::contains))
+                .max(Comparator.comparingInt(entry -> entry.getKey().length()))
                 .map(entry -> entry.getValue().next(request, userAgent, now))
                 .orElse(new Conversation.Step(UNSCRIPTED, null, now));
         try {

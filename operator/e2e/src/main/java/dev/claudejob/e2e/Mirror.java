@@ -26,8 +26,14 @@ public final class Mirror {
     private final Map<String, Release> releases = new ConcurrentHashMap<>();
     private final Map<String, Integer> requests = new ConcurrentHashMap<>();
 
+    private final Map<String, Integer> downloads = new ConcurrentHashMap<>();
+
     Mirror(Path builds) {
         this.builds = builds;
+    }
+
+    Map<String, Integer> downloads() {
+        return downloads;
     }
 
     void add(Release release) {
@@ -47,6 +53,7 @@ public final class Mirror {
         } else if (release.corrupt && file.endsWith("claude")) {
             Replies.json(exchange, 200, "not the build");
         } else {
+            downloads.merge(version, file.endsWith("claude") ? 1 : 0, Integer::sum);
             try (exchange) {
                 exchange.sendResponseHeaders(200, Files.size(file));
                 Files.copy(file, exchange.getResponseBody());

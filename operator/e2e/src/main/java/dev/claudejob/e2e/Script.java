@@ -1,5 +1,6 @@
 package dev.claudejob.e2e;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * How the fake API answers one conversation. Like a model, it picks its next turn from the history in the request, so
  * a prompt that is replayed gets its tool calls again, and one that is resumed does not.
  *
- * @param match text that the conversation's first message contains
+ * @param match texts, joined by an ampersand, that a request's path, user agent, model=NAME or first message must contain; the longest match wins
  */
 public record Script(String match, List<Turn> turns, List<Fault> faults) {
     /**
@@ -27,6 +28,7 @@ public record Script(String match, List<Turn> turns, List<Fault> faults) {
      * Stands in for a turn until it is over: after so many requests or seconds, or never if both are 0.
      *
      * @param turn counts from 0
+     * @param until when it is over, in place of {@code seconds} from its first request
      * @param code the error's {@code details.error_code}
      */
     public record Fault(
@@ -37,7 +39,8 @@ public record Script(String match, List<Turn> turns, List<Fault> faults) {
             int status,
             @Nullable String message,
             @Nullable String code,
-            @Nullable Map<String, String> headers) {}
+            @Nullable Map<String, String> headers,
+            @Nullable Instant until) {}
 
     public enum Kind {
         HTTP_ERROR,

@@ -4,6 +4,7 @@ import dev.claudejob.e2e.Script.Fault;
 import dev.claudejob.e2e.Script.Kind;
 import dev.claudejob.e2e.Script.Turn;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
@@ -21,6 +22,10 @@ final class Scripts {
         return new Turn(null, "Bash", Map.of("command", command), 0);
     }
 
+    static Turn tool(String name, Map<String, Object> input) {
+        return new Turn(null, name, input, 0);
+    }
+
     static Turn subagent(String prompt) {
         return new Turn(
                 null, "Agent", Map.of("description", "Help", "prompt", prompt, "subagent_type", "general-purpose"), 0);
@@ -31,7 +36,7 @@ final class Scripts {
     }
 
     static Fault http(int status, String message, String code) {
-        return new Fault(0, Kind.HTTP_ERROR, 0, 0, status, message, code, null);
+        return new Fault(0, Kind.HTTP_ERROR, 0, 0, status, message, code, null, null);
     }
 
     static Fault noCredit() {
@@ -49,24 +54,30 @@ final class Scripts {
         return seconds(untilReset.toSeconds(), broken(Kind.USAGE_LIMIT));
     }
 
+    static Fault usageLimitUntil(Instant reset) {
+        return new Fault(0, Kind.USAGE_LIMIT, 0, 0, 0, null, null, null, reset);
+    }
+
     static Fault broken(Kind kind) {
-        return new Fault(0, kind, 0, 0, 0, null, null, null);
+        return new Fault(0, kind, 0, 0, 0, null, null, null, null);
     }
 
     static Fault times(int times, Fault f) {
-        return new Fault(f.turn(), f.kind(), times, 0, f.status(), f.message(), f.code(), f.headers());
+        return new Fault(f.turn(), f.kind(), times, 0, f.status(), f.message(), f.code(), f.headers(), f.until());
     }
 
     static Fault seconds(long seconds, Fault f) {
-        return new Fault(f.turn(), f.kind(), 0, seconds, f.status(), f.message(), f.code(), f.headers());
+        return new Fault(f.turn(), f.kind(), 0, seconds, f.status(), f.message(), f.code(), f.headers(), f.until());
     }
 
     static Fault atTurn(int turn, Fault f) {
-        return new Fault(turn, f.kind(), f.times(), f.seconds(), f.status(), f.message(), f.code(), f.headers());
+        return new Fault(
+                turn, f.kind(), f.times(), f.seconds(), f.status(), f.message(), f.code(), f.headers(), f.until());
     }
 
     static Fault withHeaders(Map<String, String> headers, Fault f) {
-        return new Fault(f.turn(), f.kind(), f.times(), f.seconds(), f.status(), f.message(), f.code(), headers);
+        return new Fault(
+                f.turn(), f.kind(), f.times(), f.seconds(), f.status(), f.message(), f.code(), headers, f.until());
     }
 
     /** How many tool calls the fake had to hand out a second time. */

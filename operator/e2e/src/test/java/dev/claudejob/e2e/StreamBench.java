@@ -78,9 +78,11 @@ class StreamBench {
 
         public static void main(String[] args) throws IOException {
             var retries = new AtomicLong();
-            LineSplitter parser = StreamParser.feeding(
-                    new Masker(List.of("a-key-to-look-for"))::mask,
-                    (event, _) -> retries.addAndGet(event instanceof StreamEvent.Retry ? 1 : 0));
+            LineSplitter parser = new LineSplitter(
+                    StreamParser.MAX_LINE_BYTES,
+                    new StreamParser(
+                            new Masker(List.of("a-key-to-look-for"))::mask,
+                            (event, _) -> retries.addAndGet(event instanceof StreamEvent.Retry ? 1 : 0)));
             byte[] chunk = new byte[64 * 1024];
             try (InputStream file = Files.newInputStream(Path.of(args[0]))) {
                 for (int count = file.read(chunk); count >= 0; count = file.read(chunk)) {

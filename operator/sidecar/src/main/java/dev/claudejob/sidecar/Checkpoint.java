@@ -12,10 +12,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a restarted sidecar carries on from.
  *
+ * @param choreSteps how many of the launcher's steps came before the first launch
  * @param streamOffset how much of the running process's stream {@code state} covers
  * @param streamTime no line after that offset was written earlier
  */
-record Checkpoint(RunState state, @Nullable Image image, long streamOffset, Instant streamTime) {
+record Checkpoint(RunState state, @Nullable Image image, long choreSteps, long streamOffset, Instant streamTime) {
     private static final String FILE = "checkpoint";
 
     static Optional<Checkpoint> load(Volumes volumes) throws IOException {

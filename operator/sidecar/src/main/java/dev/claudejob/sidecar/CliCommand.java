@@ -1,10 +1,15 @@
 package dev.claudejob.sidecar;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.claudejob.core.Json;
+import dev.claudejob.core.budget.Budget;
 import dev.claudejob.core.supervise.LaunchOrder;
 import dev.claudejob.core.supervise.PodLayout;
 import dev.claudejob.core.supervise.RunPlan;
 import java.math.BigDecimal;
+import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,13 +34,14 @@ record CliCommand(String script, Map<String, String> files) {
             subagents folder under $CLAUDE_CONFIG_DIR/projects.""";
 
     static String executable(RunPlan.Cli cli) {
-        return cli.mirror() == null ? BINARY : inPod(BINARY);
+        return cli.mirror() == null ? BINARY : Shell.inPod(BINARY);
     }
 
     static CliCommand of(RunPlan plan, String prompt, Image image, LaunchOrder order) {
         RunPlan.Cli cli = plan.cli();
         Map<String, String> settings = new TreeMap<>(image.pinned());
-        settings.putAll(order.variables());
+        Map<String, String> variables = variables(plan, order);
+        settings.putAll(variables);
         Map<String, String> files = new HashMap<>();
         files.put("settings.json", Json.write(Map.of("env", settings)));
         // The CLI would take a leading slash for one of its commands, and succeed without asking the model.
@@ -44,14 +50,18 @@ record CliCommand(String script, Map<String, String> files) {
         List<String> arguments = new ArrayList<>(List.of("-p", "--output-format=stream-json", "--verbose"));
         arguments.add((order.resume() ? "--resume=" : "--session-id=") + plan.sessionId());
         // These two are read before the CLI parses its flags, so they take the usual two-word form.
-        arguments.addAll(List.of("--settings", inPod("settings.json")));
+        arguments.addAll(List.of("--settings", Shell.inPod("settings.json")));
         if (!cli.trustSettings()) {
             // Dropping the repository's settings drops CLAUDE.md too; naming the folder brings that back.
             arguments.addAll(List.of("--setting-sources", "user", "--add-dir=" + PodLayout.WORKSPACE));
         }
         if (cli.appendSystemPrompt() != null) {
             files.put("system-prompt", cli.appendSystemPrompt());
-            arguments.add("--append-system-prompt-file=" + inPod("system-prompt"));
+            arguments.add("--append-system-prompt-file=" + Shell.inPod("system-prompt"));
+        }
+        if (!plan.options().mcpServers().isEmpty()) {
+            files.put("mcp.json", Json.write(Map.of("mcpServers", plan.options().mcpServers())));
+            arguments.add("--mcp-config=" + Shell.inPod("mcp.json"));
         }
         if (order.costLeftUSD() != null) {
             arguments.add("--max-budget-usd="
@@ -61,12 +71,33 @@ record CliCommand(String script, Map<String, String> files) {
             arguments.add("--max-turns=" + order.turnsLeft());
         }
         arguments.addAll(cli.arguments());
-        return new CliCommand(script(plan, image, order, arguments), files);
+        return new CliCommand(script(plan, image, order, variables, arguments), files);
     }
 
-    private static String script(RunPlan plan, Image image, LaunchOrder order, List<String> arguments) {
+    private static Map<String, String> variables(RunPlan plan, LaunchOrder order) {
+        Map<String, String> variables = new TreeMap<>(order.variables());
+        if (plan.options().caseTimeout() != null) {
+            variables.put("CLAUDE_CODE_NO_MODEL_FALLBACK", "1");
+        }
+        if (plan.options().telemetry() != null) {
+            Map<String, String> tags = new TreeMap<>(plan.options().telemetry());
+            tags.put("claudejob.max_retries", requireNonNull(variables.get(Budget.MAX_RETRIES)));
+            tags.put("claudejob.max_wait_ms", requireNonNull(variables.get(Budget.MAX_WAIT)));
+            tags.put("claudejob.probe", Boolean.toString(order.mode() == LaunchOrder.Mode.FAIL_FAST));
+            variables.put(
+                    "OTEL_RESOURCE_ATTRIBUTES",
+                    tags.entrySet().stream()
+                            .map(tag -> tag.getKey() + "="
+                                    + URLEncoder.encode(tag.getValue(), UTF_8).replace("+", "%20"))
+                            .collect(Collectors.joining(",")));
+        }
+        return variables;
+    }
+
+    private static String script(
+            RunPlan plan, Image image, LaunchOrder order, Map<String, String> variables, List<String> arguments) {
         var script = new StringJoiner("\n", "", "\n");
-        order.variables().forEach((name, value) -> script.add("export " + name + "=" + quote(value)));
+        variables.forEach((name, value) -> script.add("export " + name + "=" + Shell.quote(value)));
         if (image.musl()) {
             script.add("export USE_BUILTIN_RIPGREP=\"${USE_BUILTIN_RIPGREP:-0}\"");
         }
@@ -74,18 +105,10 @@ record CliCommand(String script, Map<String, String> files) {
         script.add("mkdir -p \"$CLAUDE_CONFIG_DIR\" && echo '*' >\"$CLAUDE_CONFIG_DIR/.gitignore\"");
         if (!order.resume()) {
             // The CLI refuses a session id that an earlier, unanswered launch has used.
-            script.add("rm -f \"$CLAUDE_CONFIG_DIR\"/projects/*/" + quote(plan.sessionId() + ".jsonl"));
+            script.add("rm -f \"$CLAUDE_CONFIG_DIR\"/projects/*/" + Shell.quote(plan.sessionId() + ".jsonl"));
         }
-        String quoted = arguments.stream().map(CliCommand::quote).collect(Collectors.joining(" "));
-        return script.add("exec %s %s <%s".formatted(executable(plan.cli()), quoted, inPod("stdin")))
+        String quoted = arguments.stream().map(Shell::quote).collect(Collectors.joining(" "));
+        return script.add("exec %s %s <%s".formatted(executable(plan.cli()), quoted, Shell.inPod("stdin")))
                 .toString();
-    }
-
-    private static String inPod(String name) {
-        return PodLayout.CONTROL + "/" + name;
-    }
-
-    private static String quote(String text) {
-        return "'" + text.replace("'", "'\\''") + "'";
     }
 }

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.claudejob.core.CliVersion;
 import dev.claudejob.core.Json;
 import dev.claudejob.core.Sha256;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -15,12 +17,20 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
+import java.time.Duration;
 import java.util.HexFormat;
 
-/** Fetches one build of the CLI from the release host or a mirror of it, and checks it against the manifest. */
+/** Fetches one build of the CLI from the release host, a mirror or the cache, and checks it against the manifest. */
 final class Download {
+    static final Duration MIRROR_CONNECT = Duration.ofSeconds(20);
+
+    /** A network policy that drops the packets should cost each pod little. */
+    static final Duration CACHE_CONNECT = Duration.ofSeconds(2);
+
     private static final int SILENCE_MS = 20_000;
     private static final int MAX_MANIFEST_BYTES = 1024 * 1024;
+
+    record Build(CliVersion version, String platform) {}
 
     /** A failure that trying again would not mend. */
     static final class Refused extends Exception {
@@ -31,45 +41,62 @@ final class Download {
 
     private Download() {}
 
-    static void fetch(URI mirror, CliVersion version, String platform, Path target) throws IOException, Refused {
-        String release = mirror.toString().replaceAll("/+$", "") + "/" + version + "/";
-        JsonNode build;
-        try (InputStream manifest = open(release + "manifest.json").getInputStream()) {
-            build = Json.MAPPER
+    /** @return the build's SHA-256, in hex */
+    static String fetch(URI source, Duration connectTimeout, Build build, Path target) throws IOException, Refused {
+        String release = source.toString().replaceAll("/+$", "") + "/" + build.version + "/";
+        // The cache needs the platform to know what to fetch. A header changes no other server's URL.
+        JsonNode listed;
+        try (InputStream manifest =
+                open(release + "manifest.json", connectTimeout, build).getInputStream()) {
+            listed = Json.MAPPER
                     .readTree(manifest.readNBytes(MAX_MANIFEST_BYTES))
                     .path("platforms")
-                    .path(platform);
+                    .path(build.platform);
         }
-        if (!build.hasNonNull("checksum")) {
+        if (!listed.hasNonNull("checksum")) {
             throw new Refused("%smanifest.json lists no %s build; choose another spec.version or pod.image"
-                    .formatted(release, platform));
+                    .formatted(release, build.platform));
         }
-        String url = release + platform + "/claude";
-        HttpURLConnection binary = open(url);
+        String url = release + build.platform + "/claude";
         Path draft = target.resolveSibling(target.getFileName() + ".draft");
+        try {
+            String checksum = save(open(url, connectTimeout, build), draft);
+            if (!checksum.equalsIgnoreCase(listed.path("checksum").asText())) {
+                throw new Refused(
+                        url + " does not have the SHA-256 checksum that its manifest gives; repair the mirror");
+            }
+            Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("r-xr-xr-x"));
+            Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+            return checksum;
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+    }
+
+    private static String save(HttpURLConnection binary, Path file) throws IOException {
         MessageDigest sha256 = Sha256.start();
-        try (InputStream body = new DigestInputStream(binary.getInputStream(), sha256);
-                OutputStream file = Files.newOutputStream(draft)) {
+        try (InputStream body =
+                        new DigestInputStream(new BufferedInputStream(binary.getInputStream(), 256 * 1024), sha256);
+                OutputStream copy = new BufferedOutputStream(Files.newOutputStream(file), 256 * 1024)) {
             // A connection that closes early looks like an end, and must not pass for a bad checksum.
-            if (body.transferTo(file) < binary.getContentLengthLong()) {
-                throw new IOException(url + " broke off");
+            if (body.transferTo(copy) < binary.getContentLengthLong()) {
+                throw new IOException(binary.getURL() + " broke off");
             }
         }
-        if (!HexFormat.of()
-                .formatHex(sha256.digest())
-                .equalsIgnoreCase(build.path("checksum").asText())) {
-            throw new Refused(url + " does not have the SHA-256 checksum that its manifest gives; repair the mirror");
-        }
-        Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("r-xr-xr-x"));
-        Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+        return HexFormat.of().formatHex(sha256.digest());
     }
 
     /** Unlike HttpClient, HttpURLConnection can time out a body that stalls. */
-    private static HttpURLConnection open(String url) throws IOException, Refused {
+    private static HttpURLConnection open(String url, Duration connectTimeout, Build build)
+            throws IOException, Refused {
         var connection = (HttpURLConnection) URI.create(url).toURL().openConnection();
-        connection.setConnectTimeout(SILENCE_MS);
+        connection.setConnectTimeout((int) connectTimeout.toMillis());
         connection.setReadTimeout(SILENCE_MS);
+        connection.setRequestProperty(CacheServer.PLATFORM_HEADER, build.platform);
         int status = connection.getResponseCode();
+        if (status == CacheServer.STILL_FETCHING && connection.getHeaderField(CacheServer.PLATFORM_HEADER) != null) {
+            return open(url, connectTimeout, build);
+        }
         if (status == 408 || status == 429 || status >= 500) {
             throw new IOException(url + " answered " + status);
         }

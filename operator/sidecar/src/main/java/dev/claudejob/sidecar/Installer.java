@@ -9,76 +9,37 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Gets the pinned CLI ready, on a thread of its own so that a slow download cannot hold up the deadline. */
-final class Installer {
-    static final long LAST_STEP = 2;
-
-    private static final long INSPECT_STEP = 1;
-    private static final Duration POLL = Duration.ofMillis(20);
-    private static final long LONGEST_PAUSE_SECONDS = 15;
+/** Gets the pinned CLI, and proves that it runs in the agent's image. */
+record Installer(RunPlan plan, Volumes volumes, Steps steps, Consumer<Chores.News> listener) {
     private static final Pattern VERSION = Pattern.compile("\\d+\\.\\d+\\.\\d+");
 
-    sealed interface News {
-        record Trouble(String what) implements News {}
-
-        record Failed(Standing verdict) implements News {}
-
-        record Ready(Image image) implements News {}
-    }
-
-    private final RunPlan.Cli cli;
-    private final Volumes volumes;
-    private final Launcher launcher;
-    private final Consumer<News> listener;
-
-    Installer(RunPlan.Cli cli, Volumes volumes, Launcher launcher, Consumer<News> listener) {
-        this.cli = cli;
-        this.volumes = volumes;
-        this.launcher = launcher;
-        this.listener = listener;
-    }
-
-    void start() {
-        Thread.ofPlatform().daemon().name("installer").start(() -> {
-            try {
-                listener.accept(install());
-            } catch (Download.Refused | IOException | InterruptedException | RuntimeException e) {
-                listener.accept(failed(
-                        Reason.InstallFailed,
-                        "Claude Code %s could not be installed: %s.".formatted(cli.version(), e.getMessage())));
-            }
-        });
-    }
-
-    private News install() throws IOException, InterruptedException, Download.Refused {
-        run(INSPECT_STEP, Image.inspectionScript(cli.trustSettings()));
-        Image image = Image.parse(launcher.output(INSPECT_STEP));
+    Image install() throws IOException, InterruptedException, Steps.Hopeless {
+        RunPlan.Cli cli = plan.cli();
+        steps.run(Image.inspectionScript(cli.trustSettings()));
+        Image image = Image.parse(steps.output());
         if (cli.mirror() != null) {
-            download(cli.mirror(), image);
+            download(cli.mirror(), new Download.Build(cli.version(), image.platform()));
         }
-        Exit exit = run(LAST_STEP, "exec " + CliCommand.executable(cli) + " --version\n");
-        Matcher version = VERSION.matcher(launcher.output(LAST_STEP));
+        Exit exit = steps.run("exec " + CliCommand.executable(cli) + " --version\n");
+        Matcher version = VERSION.matcher(steps.output());
         if (exit.code() != 0 || !version.find()) {
-            return exit.oomKilled()
-                    ? new News.Failed(Standing.outOfMemory(cli.memoryLimit()))
-                    : failed(
+            throw exit.oomKilled()
+                    ? new Steps.Hopeless(Standing.outOfMemory(cli.memoryLimit()))
+                    : new Steps.Hopeless(
                             Reason.InstallFailed,
-                            "The CLI does not run in this image (exit code %d: %s); %s."
+                            "The CLI does not run in this image (%s); %s."
                                     .formatted(
-                                            exit.code(),
-                                            exit.stderr(),
+                                            exit.describe(),
                                             cli.mirror() == null
                                                     ? "put claude on its PATH or remove pod.preinstalled"
                                                     : "use a pod.image with glibc or musl"));
         }
         if (!version.group().equals(cli.version().toString())) {
-            return failed(
+            throw new Steps.Hopeless(
                     Reason.VersionMismatch,
                     "The CLI is %s but spec.version pins %s; change the pin or %s."
                             .formatted(
@@ -86,34 +47,37 @@ final class Installer {
                                     cli.version(),
                                     cli.mirror() == null ? "pod.image" : "repair the mirror"));
         }
-        return new News.Ready(image);
+        return image;
     }
 
-    /** Retries without end: when to give up is the supervisor's decision. */
-    private void download(URI mirror, Image image) throws InterruptedException, Download.Refused {
+    private void download(URI mirror, Download.Build build) throws InterruptedException, Steps.Hopeless {
         Path binary = volumes.control(CliCommand.BINARY);
-        for (long pause = 1; !Files.exists(binary); pause = Math.min(pause * 2, LONGEST_PAUSE_SECONDS)) {
+        for (int tries = 1; !Files.exists(binary) && !fetchedFromCache(build, binary); tries++) {
             try {
-                Download.fetch(mirror, cli.version(), image.platform(), binary);
+                Download.fetch(mirror, Download.MIRROR_CONNECT, build, binary);
             } catch (IOException e) {
-                listener.accept(
-                        new News.Trouble(Text.excerpt(e.getClass().getSimpleName() + ": " + e.getMessage(), 300)));
-                Thread.sleep(Duration.ofSeconds(pause));
+                listener.accept(new Chores.News.Trouble(
+                        Text.excerpt(e.getClass().getSimpleName() + ": " + e.getMessage(), 300)));
+                steps.pauseAfter(tries);
+            } catch (Download.Refused e) {
+                throw new Steps.Hopeless(
+                        Reason.InstallFailed,
+                        "Claude Code %s could not be installed: %s.".formatted(build.version(), e.getMessage()));
             }
         }
     }
 
-    private Exit run(long step, String script) throws IOException, InterruptedException {
-        launcher.start(step, script);
-        Optional<Exit> exit = launcher.exit(step);
-        while (exit.isEmpty()) {
-            Thread.sleep(POLL);
-            exit = launcher.exit(step);
+    /** Whatever is wrong with the cache, the mirror has the last word. */
+    private boolean fetchedFromCache(Download.Build build, Path binary) {
+        URI cache = plan.options().cache();
+        try {
+            if (cache != null) {
+                Download.fetch(cache, Download.CACHE_CONNECT, build, binary);
+            }
+        } catch (IOException | Download.Refused e) {
+            listener.accept(new Chores.News.Printed(
+                    "The CLI cache did not serve this build (%s); using the mirror.".formatted(e)));
         }
-        return exit.get();
-    }
-
-    private static News failed(Reason reason, String message) {
-        return new News.Failed(Standing.failed(reason, message));
+        return Files.exists(binary);
     }
 }

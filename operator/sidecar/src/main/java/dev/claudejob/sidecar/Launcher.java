@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * The sidecar's end of its exchange with launcher.sh in the agent's container. Commands are numbered files, and giving
@@ -67,15 +68,20 @@ final class Launcher {
     }
 
     String output(long step) throws IOException {
-        return head(stdout(step));
+        return read(stdout(step));
+    }
+
+    /** The end of the step's stderr, masked. */
+    String errors(long step) throws IOException {
+        return secrets.mask(read(volumes.output(step + ".err"))).stripTrailing();
     }
 
     Optional<Exit> exit(long step) throws IOException {
-        Matcher exit = EXIT_RECORD.matcher(head(volumes.output(step + ".exit")));
+        Matcher exit = EXIT_RECORD.matcher(read(volumes.output(step + ".exit")));
         if (!exit.matches()) {
             return Optional.empty();
         }
-        String stderr = Text.excerpt(secrets.mask(head(volumes.output(step + ".err"))), MAX_STDERR_BYTES);
+        String stderr = Text.lastWords(errors(step), MAX_STDERR_BYTES);
         return Optional.of(new Exit(Integer.parseInt(exit.group(1)), Integer.parseInt(exit.group(2)) > 0, stderr));
     }
 
@@ -95,14 +101,17 @@ final class Launcher {
         }
     }
 
-    private static String head(Path file) throws IOException {
+    /** Of a long file, the last whole lines: one cut in two could show a part of a secret. */
+    private static String read(Path file) throws IOException {
         try (FileChannel channel = Volumes.openUntrusted(file).orElse(null)) {
             if (channel == null) {
                 return "";
             }
-            ByteBuffer bytes = ByteBuffer.allocate((int) Math.min(channel.size(), MAX_OUTPUT_BYTES));
-            channel.read(bytes);
-            return UTF_8.decode(bytes.flip()).toString();
+            long size = channel.size();
+            ByteBuffer bytes = ByteBuffer.allocate((int) Math.min(size, MAX_OUTPUT_BYTES));
+            channel.read(bytes, size - bytes.capacity());
+            String text = UTF_8.decode(bytes.flip()).toString();
+            return size > MAX_OUTPUT_BYTES ? text.lines().skip(1).collect(Collectors.joining("\n")) : text;
         }
     }
 }

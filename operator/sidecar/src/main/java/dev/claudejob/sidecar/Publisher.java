@@ -34,7 +34,18 @@ final class Publisher {
 
     /** The whole answer is too long for the checkpoint, so it waits in a file until the verdict. */
     void keepAnswer(String answer) throws IOException {
-        Volumes.writeAtomically(answerFile(), Report.defuse(answer));
+        Volumes.writeAtomically(answerFile(), answer);
+    }
+
+    String answer() throws IOException {
+        return Files.readString(answerFile());
+    }
+
+    /** Puts masked text of the agent's in the log, where it must not be able to pass for a state line. */
+    void quote(String text) {
+        if (!text.isEmpty()) {
+            log.println(Report.defuse(text));
+        }
     }
 
     void offer(Report report, Instant now) throws IOException {
@@ -49,8 +60,7 @@ final class Publisher {
         }
         log.println(report.numbered(number).line());
         if (report.answer() != null) {
-            Files.copy(answerFile(), log);
-            log.println();
+            quote(answer());
         }
         log.flush();
         last = report;
@@ -69,14 +79,12 @@ final class Publisher {
         Progress before = last.progress();
         Progress after = next.progress();
         if (!last.standing().equals(next.standing())
+                || !Objects.equals(before.commit(), after.commit())
                 || before.retry().count() != after.retry().count()) {
             return NEWS_GAP;
         }
-        // The waited time changes every second, and every line becomes a write to the API server.
-        boolean totalsChanged = !before.work().equals(after.work())
-                || !before.cost().equals(after.cost())
-                || !Objects.equals(before.model(), after.model());
-        return totalsChanged ? TOTALS_GAP : REPEAT_GAP;
+
+        return before.equals(after) ? REPEAT_GAP : TOTALS_GAP;
     }
 
     private Path numberFile() {

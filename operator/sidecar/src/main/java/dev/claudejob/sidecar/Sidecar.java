@@ -8,6 +8,7 @@ import dev.claudejob.core.status.Report;
 import dev.claudejob.core.status.Standing;
 import dev.claudejob.core.stream.StreamEvent;
 import dev.claudejob.core.supervise.Action;
+import dev.claudejob.core.supervise.Chore;
 import dev.claudejob.core.supervise.Exit;
 import dev.claudejob.core.supervise.LaunchOrder;
 import dev.claudejob.core.supervise.Reporter;
@@ -24,11 +25,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The loop that gathers what has happened, asks the supervisor, commands the launcher and reports. */
 final class Sidecar {
     private static final Duration TICK = Duration.ofMillis(100);
+    private static final Duration SLOW_TICK = Duration.ofMillis(700);
 
     /** In a forced delete both containers are signalled at once, and the launcher needs this long to stop the CLI. */
     private static final Duration WIND_DOWN = Duration.ofSeconds(5);
@@ -40,11 +43,13 @@ final class Sidecar {
     private final Secrets secrets;
     private final Launcher launcher;
     private final Publisher publisher;
-    private final Queue<Installer.News> installation = new ConcurrentLinkedQueue<>();
+    private final Transcript transcript;
+    private final Queue<Chores.News> chores = new ConcurrentLinkedQueue<>();
 
     private Checkpoint saved;
     private RunState state;
     private @Nullable Image image;
+    private long choreSteps;
     private @Nullable StreamTail stream;
     private volatile Instant exitBy = Instant.MAX;
 
@@ -58,17 +63,24 @@ final class Sidecar {
         secrets = new Secrets(volumes, environment);
         launcher = new Launcher(volumes, secrets);
         publisher = new Publisher(volumes, log);
-        saved = Checkpoint.load(volumes).orElse(new Checkpoint(RunState.initial(plan), null, 0, clock.instant()));
+        transcript = new Transcript(plan.options().transcript(), volumes, secrets, publisher);
+        saved = Checkpoint.load(volumes).orElse(new Checkpoint(RunState.initial(plan), null, 0, 0, clock.instant()));
         state = saved.state();
         image = saved.image();
+        choreSteps = saved.choreSteps();
         stream = state.order()
                 .map(order -> tail(order, saved.streamOffset(), saved.streamTime()))
                 .orElse(null);
     }
 
     void run() throws IOException, InterruptedException {
-        if (state.installing()) {
-            new Installer(plan.cli(), volumes, launcher, installation::add).start();
+        Thread loop = Thread.currentThread();
+        if (state.preparing()) {
+            new Chores(plan, volumes, launcher, news -> {
+                        chores.add(news);
+                        LockSupport.unpark(loop);
+                    })
+                    .start();
         }
         while (true) {
             boolean caughtUp = tick();
@@ -77,7 +89,11 @@ final class Sidecar {
                 return;
             }
             if (caughtUp) {
-                Thread.sleep(TICK);
+                LockSupport.parkNanos(
+                        (Supervisor.asleepFor(plan, state, clock.instant(), SLOW_TICK) && exitBy.equals(Instant.MAX)
+                                        ? SLOW_TICK
+                                        : TICK)
+                                .toNanos());
             }
         }
     }
@@ -108,22 +124,15 @@ final class Sidecar {
     }
 
     private boolean gather(Instant now) throws IOException {
-        for (Installer.News news = installation.poll(); news != null; news = installation.poll()) {
-            state = switch (news) {
-                case Installer.News.Trouble(String what) -> state.afterDownloadFailed(what);
-                // A check that the pod's own termination interrupted says nothing about the CLI.
-                case Installer.News.Failed(Standing verdict) ->
-                    launcher.terminating() ? state : state.after(plan, new Action.End(verdict), now);
-                case Installer.News.Ready(Image inspected) -> {
-                    image = inspected;
-                    yield state.afterInstall();
-                }
-            };
+        for (Chores.News news = chores.poll(); news != null; news = chores.poll()) {
+            state = after(news, now);
         }
         // Ends are looked for before the stream is read, so that no line written before them is missed.
         boolean terminated = launcher.terminated();
         Optional<LaunchOrder> order = state.order();
         Optional<Exit> exit = order.isPresent() ? launcher.exit(step(order.get())) : Optional.empty();
+        Optional<Exit> checked =
+                state.check().isPresent() ? launcher.exit(step(state.check().getAsLong())) : Optional.empty();
         if (!state.podStopping() && launcher.terminating()) {
             state = state.afterPodStopping(now);
         }
@@ -138,15 +147,45 @@ final class Sidecar {
                 state = state.afterExit(plan, exit.get(), now);
             }
         }
+        if (checked.isPresent() && !state.podStopping()) {
+            publisher.quote(launcher.errors(step(state.check().orElseThrow())));
+            state = state.afterCheck(plan, checked.get(), now);
+        }
         if (terminated) {
             state = state.afterLauncherExit(now);
         }
         return true;
     }
 
+    private RunState after(Chores.News news, Instant now) {
+        return switch (news) {
+            case Chores.News.Began(Chore chore) -> state.afterChoreBegan(chore);
+            case Chores.News.Trouble(String what) -> state.afterChoreFailed(what);
+            case Chores.News.CheckedOut(String commit) -> state.afterCheckout(commit);
+            case Chores.News.Printed(String output) -> {
+                publisher.quote(output);
+                yield state;
+            }
+            // A chore that the pod's own termination interrupted says nothing about the job.
+            case Chores.News.Failed(Standing verdict) ->
+                launcher.terminating() ? state : state.after(plan, new Action.End(verdict), now);
+            case Chores.News.Ready(Image inspected, long steps) -> {
+                image = inspected;
+                choreSteps = steps;
+                yield state.afterChores();
+            }
+        };
+    }
+
     private void command(Report report) throws IOException {
         if (state.ended()) {
             launcher.finish(report.standing().phase() == Phase.Succeeded);
+        }
+        if (state.check().isPresent() && !launcher.started(step(state.check().getAsLong()))) {
+            Volumes.writeAtomically(volumes.control(Shell.RESULT_FILE), publisher.answer());
+            launcher.start(
+                    step(state.check().getAsLong()),
+                    Shell.check(requireNonNull(plan.options().check())));
         }
         LaunchOrder order = state.order().orElse(null);
         if (order == null) {
@@ -165,18 +204,16 @@ final class Sidecar {
     }
 
     private void save() throws IOException {
-        if (!state.equals(saved.state())) {
+        long offset = stream == null ? 0 : stream.offset();
+        if (!state.equals(saved.state()) || offset != saved.streamOffset()) {
             saved = new Checkpoint(
-                    state,
-                    image,
-                    stream == null ? 0 : stream.offset(),
-                    stream == null ? saved.streamTime() : stream.time());
+                    state, image, choreSteps, offset, stream == null ? saved.streamTime() : stream.time());
             saved.save(volumes);
         }
     }
 
     private StreamTail tail(LaunchOrder order, long offset, Instant time) {
-        return new StreamTail(launcher.stdout(step(order)), offset, time, secrets, this::observe);
+        return new StreamTail(launcher.stdout(step(order)), offset, time, secrets, transcript, this::observe);
     }
 
     private void observe(StreamEvent event, Instant at) {
@@ -190,7 +227,11 @@ final class Sidecar {
         state = state.afterLine(plan, event, at);
     }
 
-    private static long step(LaunchOrder order) {
-        return Installer.LAST_STEP + order.number();
+    private long step(LaunchOrder order) {
+        return step(order.number());
+    }
+
+    private long step(long launch) {
+        return choreSteps + launch;
     }
 }

@@ -29,17 +29,24 @@ final class StreamTail {
     private Instant latestPossible;
 
     /** @param listener gets each event with the best estimate of when it was written */
-    StreamTail(Path file, long offset, Instant time, Secrets secrets, BiConsumer<StreamEvent, Instant> listener) {
+    StreamTail(
+            Path file,
+            long offset,
+            Instant time,
+            Secrets secrets,
+            LineSplitter.Listener transcript,
+            BiConsumer<StreamEvent, Instant> listener) {
         this.file = file;
         this.position = offset;
         this.time = time;
         this.latestPossible = time;
         // After a restart lines are read late, and not all of them carry a time.
-        this.lines = StreamParser.feeding(secrets::mask, (event, writtenAt) -> {
+        var parser = new StreamParser(secrets::mask, (event, writtenAt) -> {
             this.time = Times.later(
                     this.time, Times.earlier(latestPossible, requireNonNullElse(writtenAt, latestPossible)));
             listener.accept(event, this.time);
         });
+        this.lines = new LineSplitter(StreamParser.MAX_LINE_BYTES, transcript, parser);
     }
 
     /** @return whether the end of the file was reached */

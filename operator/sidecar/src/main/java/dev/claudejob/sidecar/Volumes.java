@@ -30,6 +30,10 @@ record Volumes(Path root) {
         return at(PodLayout.OUTPUT).resolve(name);
     }
 
+    Path transcript(String name) {
+        return at(PodLayout.TRANSCRIPTS).resolve(name);
+    }
+
     Path secrets() {
         return at(PodLayout.SECRETS);
     }

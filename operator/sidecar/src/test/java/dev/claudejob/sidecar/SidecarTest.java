@@ -11,6 +11,7 @@ import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Progress;
 import dev.claudejob.core.status.Report;
 import dev.claudejob.core.supervise.PodLayout;
+import dev.claudejob.core.supervise.RunOptions;
 import dev.claudejob.core.supervise.RunPlan;
 import dev.claudejob.core.supervise.RunState;
 import java.io.ByteArrayOutputStream;
@@ -141,10 +142,11 @@ class SidecarTest {
                 RunPlan.Limits.DEFAULT,
                 Budget.derive(window, Duration.ZERO, NOW),
                 Progress.NONE,
-                false);
+                false,
+                RunOptions.NONE);
         Files.writeString(volumes.input(PodLayout.PLAN_FILE), Json.write(plan));
         Files.writeString(volumes.input(PodLayout.PROMPT_FILE), "/prompt");
-        new Checkpoint(RunState.initial(plan).afterInstall(), new Image(false, Map.of()), 0, NOW).save(volumes);
+        new Checkpoint(RunState.initial(plan).afterChores(), new Image(false, Map.of()), 2, 0, NOW).save(volumes);
         restart(volumes).tick();
         return volumes;
     }

@@ -1,135 +1,140 @@
 package dev.claudejob.controller.job;
 
 import dev.claudejob.api.ClaudeRun;
+import dev.claudejob.api.Conditions;
+import dev.claudejob.api.Conditions.Health;
+import dev.claudejob.api.JobSpec;
 import dev.claudejob.api.JobStatus;
+import dev.claudejob.api.Notifications;
 import dev.claudejob.api.RunStatus;
+import dev.claudejob.controller.notify.Notices;
+import dev.claudejob.controller.owner.Problem;
 import dev.claudejob.core.CliVersion;
-import dev.claudejob.core.Times;
 import dev.claudejob.core.status.Phase;
-import io.fabric8.kubernetes.api.model.Condition;
-import io.fabric8.kubernetes.api.model.ConditionBuilder;
+import dev.claudejob.core.status.Reason;
 import java.time.Instant;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Builds a job's status, and is the only writer of its conditions. */
+/** Builds a job's status. */
 final class JobReport {
     private final JobSnapshot snapshot;
     private final RunRecord record;
-    private final Instant now;
-    private final Map<String, Condition> conditions = new LinkedHashMap<>();
+    private final Conditions conditions;
 
-    private JobReport(JobSnapshot snapshot, Instant now) {
+    private JobReport(JobSnapshot snapshot, RunRecord record, Instant now) {
         this.snapshot = snapshot;
-        this.record = new RunRecord(snapshot, now);
-        this.now = now;
-        snapshot.job().status().conditions().forEach(condition -> conditions.put(condition.getType(), condition));
+        this.record = record;
+        this.conditions = new Conditions(snapshot.job().status().conditions(), snapshot.generation(), now);
     }
 
-    static JobStatus status(JobSnapshot snapshot, Instant now) {
-        return new JobReport(snapshot, now).build();
+    /** @param undelivered the recorded notifications, without those that have been sent since */
+    static JobStatus status(JobSnapshot snapshot, RunRecord record, Notifications undelivered, Instant now) {
+        return new JobReport(snapshot, record, now).build(undelivered, now);
     }
 
-    private JobStatus build() {
+    private JobStatus build(Notifications undelivered, Instant now) {
         String health = reportHealth();
         record.justFinished().ifPresent(this::reportFinished);
         if (snapshot.valid() != null) {
             reportWaitCaps(snapshot.valid().version());
         }
         RunStatus lastRun = record.lastRun();
+        List<String> targets = snapshot.job().getSpec() == null
+                ? List.of()
+                : snapshot.job().getSpec().targets();
+        Notifications notifications = Notices.after(
+                undelivered, record.newlyFinished(), targets, snapshot.links().downstream());
         return new JobStatus(
                 snapshot.generation(),
-                List.copyOf(conditions.values()),
-                snapshot.problem() != null || lastRun == null
+                conditions.list(),
+                snapshot.problem() != null || snapshot.links().deadline() == null || lastRun == null
                         ? health
                         : lastRun.reason().name(),
-                Starts.nextRunTime(snapshot, record, now),
+                Starts.slots(snapshot, record).next(now),
                 record.lastScheduleTime(),
                 record.lastSuccessfulTime(),
+                record.lastSuccessfulSlot(),
                 record.consecutiveFailures(),
-                lastRun,
+                lastRun == null ? null : lastRun.mirrored(),
                 record.active().stream().map(ClaudeRun::name).toList(),
                 record.runCount(),
                 record.lastRequest(),
-                record.contents());
-    }
-
-    private enum Health {
-        Ready,
-        Reconciling,
-        Stalled
+                record.contents(),
+                notifications.equals(Notifications.NONE) ? null : notifications);
     }
 
     /** @return the reason given */
     private String reportHealth() {
-        JobSnapshot.Problem problem = snapshot.problem();
+        Problem problem = snapshot.problem();
         if (problem != null) {
             return set(Health.Stalled, problem.reason(), problem.message());
         }
+        JobSpec spec = snapshot.job().getSpec();
         String hash = snapshot.contentHash();
-        if (hash == null) {
-            return snapshot.job().getSpec().suspended()
-                    ? set(Health.Ready, "Suspended", "The job is valid, and no slot runs while it is suspended.")
-                    : set(Health.Ready, "Scheduled", "The job is valid and scheduled.");
+        JobStatus.ContentRun ran = hash == null ? null : record.content(hash).orElse(null);
+        if (ran != null) {
+            RunStatus last = record.lastRun();
+            return last != null && last.name().equals(ran.run())
+                    ? set(Health.of(ran.phase()), last.reason().name(), last.message())
+                    : set(
+                            Health.of(ran.phase()),
+                            ran.reason().name(),
+                            "This content belongs to the earlier run %s.".formatted(ran.run()));
         }
-        JobStatus.ContentRun ran = record.content(hash).orElse(null);
-        if (ran == null) {
+        // GitOps applies in any order, so a name that does not exist yet is no failure.
+        if (snapshot.links().deadline() == null) {
+            return set(
+                    Health.Reconciling,
+                    "WaitingForDownstream",
+                    "spec.deadline.before: there is no ClaudeJob %s in this namespace yet; no run starts until there is."
+                            .formatted(spec.before()));
+        }
+        if (hash != null) {
             return set(null, "Suspended", "The job has not run; set suspend to false to start it.");
         }
-        RunStatus last = record.lastRun();
-
-        Health health = !ran.phase().finished()
-                ? Health.Reconciling
-                : ran.phase() == Phase.Succeeded ? Health.Ready : Health.Stalled;
-        return last != null && last.name().equals(ran.run())
-                ? set(health, last.reason().name(), last.message())
-                : set(health, ran.reason().name(), "This content belongs to the earlier run %s.".formatted(ran.run()));
+        if (!snapshot.links().absentUpstreams().isEmpty()) {
+            return set(
+                    Health.Reconciling,
+                    Reason.WaitingForUpstream.name(),
+                    "spec.needs: there is no ClaudeJob %s in this namespace yet; runs wait for it."
+                            .formatted(String.join(" or ", snapshot.links().absentUpstreams())));
+        }
+        return spec.suspended()
+                ? set(Health.Ready, "Suspended", "The job is valid, and no slot runs while it is suspended.")
+                : set(Health.Ready, "Scheduled", "The job is valid and scheduled.");
     }
 
-    /** At most one of the three is true. */
     private String set(@Nullable Health health, String reason, String message) {
-        for (Health type : Health.values()) {
-            set(type.name(), type == health, reason, type == health || type == Health.Ready ? message : "");
-        }
+        conditions.setHealth(health, reason, message);
         return reason;
     }
 
     private void reportFinished(RunStatus run) {
         String message = run.name() + ": " + run.message();
-        set("LastRunSucceeded", run.phase() == Phase.Succeeded, run.reason().name(), message);
-        set("RetriesExhausted", run.exhaustion() != null, run.reason().name(), run.exhaustion() == null ? "" : message);
+        conditions.set(
+                Conditions.LAST_RUN_SUCCEEDED,
+                run.phase() == Phase.Succeeded,
+                run.reason().name(),
+                message);
+        conditions.set(
+                "RetriesExhausted",
+                run.exhaustion() != null,
+                run.reason().name(),
+                run.exhaustion() == null ? "" : message);
     }
 
     private void reportWaitCaps(CliVersion version) {
         if (version.hasWaitCaps()) {
-            set("WaitCapsSupported", true, "Supported", "Claude Code %s obeys both wait caps.".formatted(version));
+            conditions.set(
+                    "WaitCapsSupported", true, "Supported", "Claude Code %s obeys both wait caps.".formatted(version));
         } else {
-            set(
+            conditions.set(
                     "WaitCapsSupported",
                     false,
                     "VersionTooOld",
                     "Claude Code %s lacks a wait cap (2.1.301 has both), so the sidecar enforces the overload and usage-limit waits instead, by stopping the CLI when the slack runs out."
                             .formatted(version));
         }
-    }
-
-    private void set(String type, boolean holds, String reason, String message) {
-        String status = holds ? "True" : "False";
-        Condition before = conditions.get(type);
-        conditions.put(
-                type,
-                new ConditionBuilder()
-                        .withType(type)
-                        .withStatus(status)
-                        .withReason(reason)
-                        .withMessage(message)
-                        .withObservedGeneration(snapshot.generation())
-                        .withLastTransitionTime(
-                                before != null && status.equals(before.getStatus())
-                                        ? before.getLastTransitionTime()
-                                        : Times.wholeSeconds(now).toString())
-                        .build());
     }
 }

@@ -3,11 +3,11 @@ package dev.claudejob.controller.job;
 import dev.claudejob.api.ClaudeJob;
 import dev.claudejob.api.ClaudeRun;
 import dev.claudejob.api.ContentHash;
-import dev.claudejob.api.InvalidSpecException;
-import dev.claudejob.api.RunOrder;
 import dev.claudejob.api.ValidJob;
+import dev.claudejob.controller.owner.OwnedRuns;
+import dev.claudejob.controller.owner.Problem;
+import dev.claudejob.core.schedule.DeadlineRule;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,49 +15,45 @@ import org.jspecify.annotations.Nullable;
  *
  * @param runs the job's runs, oldest first
  * @param valid null if the spec is not
- * @param prompt null if it could not be read
- * @param contentHash set only for a one-off job whose work is known
- * @param problem what a person must mend before the job can do all that it asks for
+ * @param work null if the job cannot have a run yet
  */
 record JobSnapshot(
         ClaudeJob job,
         List<ClaudeRun> runs,
         @Nullable ValidJob valid,
-        @Nullable String prompt,
-        @Nullable String contentHash,
+        @Nullable Work work,
+        Links links,
         @Nullable Problem problem) {
-    record Problem(String reason, String message) {
-        static Problem of(InvalidSpecException e) {
-            return new Problem("InvalidSpec", e.getMessage());
+    /** @param contentHash set only for a one-off job */
+    record Work(String prompt, @Nullable String contentHash) {
+        static Work of(ValidJob job, String prompt) {
+            return new Work(prompt, job.schedule() == null ? ContentHash.of(job, prompt) : null);
         }
     }
 
-    JobSnapshot {
-        runs = runs.stream().sorted(RunOrder.OLDEST_FIRST).toList();
+    /**
+     * What other jobs have to do with this one.
+     *
+     * @param deadline null until the job that it depends on exists
+     */
+    record Links(@Nullable DeadlineRule deadline, List<String> absentUpstreams, List<String> downstream) {
+        static final Links UNKNOWN = new Links(null, List.of(), List.of());
     }
 
-    static JobSnapshot of(
-            ClaudeJob job,
-            List<ClaudeRun> runs,
-            @Nullable ValidJob valid,
-            @Nullable String prompt,
-            @Nullable Problem problem) {
-        String contentHash =
-                valid == null || valid.schedule() != null || prompt == null ? null : ContentHash.of(valid, prompt);
-        return new JobSnapshot(job, runs, valid, prompt, contentHash, problem);
+    @Nullable
+    String contentHash() {
+        return work == null ? null : work.contentHash;
     }
 
     JobSnapshot plus(ClaudeRun run) {
-        Stream<ClaudeRun> others = runs.stream().filter(other -> !other.name().equals(run.name()));
-        return new JobSnapshot(
-                job, Stream.concat(others, Stream.of(run)).toList(), valid, prompt, contentHash, problem);
+        return new JobSnapshot(job, OwnedRuns.plus(runs, run), valid, work, links, problem);
     }
 
     JobSnapshot with(Problem newProblem) {
-        return new JobSnapshot(job, runs, valid, prompt, contentHash, newProblem);
+        return new JobSnapshot(job, runs, valid, work, links, newProblem);
     }
 
     long generation() {
-        return job.getMetadata().getGeneration();
+        return job.generation();
     }
 }

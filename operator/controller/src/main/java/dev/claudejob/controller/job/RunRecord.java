@@ -7,6 +7,7 @@ import dev.claudejob.api.JobStatus;
 import dev.claudejob.api.JobStatus.ContentRun;
 import dev.claudejob.api.RunSpec;
 import dev.claudejob.api.RunStatus;
+import dev.claudejob.controller.owner.OwnedRuns;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.Standing;
@@ -38,10 +39,7 @@ final class RunRecord {
         recorded = snapshot.job().status();
         generation = snapshot.generation();
         runs = snapshot.runs();
-        uncounted = runs.stream()
-                .filter(run -> origin(run).number() > recorded.runCount()
-                        || recorded.activeRuns().contains(run.name()))
-                .toList();
+        uncounted = runs.stream().filter(recorded::awaits).toList();
         Stream<RunStatus> deleted = recorded.activeRuns().stream()
                 .filter(name -> runs.stream().noneMatch(run -> run.name().equals(name)))
                 .map(name -> lastSeen(name)
@@ -57,8 +55,7 @@ final class RunRecord {
     }
 
     long runCount() {
-        return Math.max(
-                recorded.runCount(), runs.isEmpty() ? 0 : origin(runs.getLast()).number());
+        return OwnedRuns.count(runs, recorded);
     }
 
     @Nullable
@@ -78,11 +75,25 @@ final class RunRecord {
                         .flatMap(status -> Stream.ofNullable(status.completionTime())));
     }
 
+    /** From every run, not only new ones: the last success is never pruned, so this also fills a status that lacks it. */
+    @Nullable
+    Instant lastSuccessfulSlot() {
+        return latest(
+                recorded.lastSuccessfulSlot(),
+                runs.stream()
+                        .filter(run -> run.status().phase() == Phase.Succeeded)
+                        .map(run -> run.getSpec().scheduledTime()));
+    }
+
+    List<RunStatus> newlyFinished() {
+        return newlyFinished;
+    }
+
     @Nullable
     String lastRequest() {
         String request = recorded.lastRequest();
         for (ClaudeRun run : uncounted) {
-            if (origin(run).number() > recorded.runCount() && origin(run).request() != null) {
+            if (recorded.predates(run) && origin(run).request() != null) {
                 request = origin(run).request();
             }
         }
@@ -122,7 +133,7 @@ final class RunRecord {
         List<ContentRun> contents = new ArrayList<>(recorded.contents());
         for (ClaudeRun run : uncounted) {
             String hash = origin(run).contentHash();
-            if (hash != null && origin(run).number() > recorded.runCount()) {
+            if (hash != null && recorded.predates(run)) {
                 contents.removeIf(content -> content.hash().equals(hash));
                 contents.addFirst(
                         new ContentRun(hash, origin(run).jobGeneration(), run.name(), Phase.Pending, Reason.Starting));

@@ -4,7 +4,6 @@ import dev.claudejob.api.ClaudeRun;
 import dev.claudejob.api.JobSpec.ConcurrencyPolicy;
 import dev.claudejob.api.RunOrder;
 import dev.claudejob.api.RunStatus;
-import dev.claudejob.controller.Api;
 import dev.claudejob.core.Times;
 import dev.claudejob.core.budget.Window;
 import dev.claudejob.core.status.Phase;
@@ -18,34 +17,40 @@ import java.util.Optional;
 
 /** Whether a run may have its first pod, and whether it must make way for another run. */
 final class Admission {
-    private static final Duration RECHECK = Duration.ofSeconds(5);
+    static final Duration RECHECK = Duration.ofSeconds(5);
 
     private Admission() {}
 
     static RunDecision decide(RunSnapshot snapshot, Instant now) {
         Report report = snapshot.report();
         Window window = snapshot.window();
-        Optional<ClaudeRun> blocker = snapshot.job().spec().policy() == ConcurrencyPolicy.Allow
+        return previous(snapshot)
+                .map(blocker -> behind(blocker, snapshot, now))
+                .or(() -> Needs.obstacle(snapshot, now))
+                .or(() -> Locks.obstacle(snapshot, now))
+                .orElseGet(() -> now.isAfter(window.latestStart(false))
+                        ? new RunDecision.Finish(report.endedWith(tooLate(report.standing(), window, now), now))
+                        : new RunDecision.NewPod(Progress.NONE, false, Standing.STARTING));
+    }
+
+    private static Optional<ClaudeRun> previous(RunSnapshot snapshot) {
+        return snapshot.job().spec().policy() == ConcurrencyPolicy.Allow
                 ? Optional.empty()
-                : snapshot.siblings().stream()
+                : snapshot.neighbours().siblings().stream()
                         .filter(other ->
                                 !newer(other, snapshot) || other.status().podName() != null)
                         .min(RunOrder.OLDEST_FIRST);
-        if (blocker.isEmpty()) {
-            return now.isAfter(window.latestStart(false))
-                    ? new RunDecision.Finish(report.endedWith(tooLate(report.standing(), window, now), now))
-                    : new RunDecision.NewPod(Progress.NONE, false, RunDecision.STARTING);
-        }
-        String active = blocker.get().name();
+    }
+
+    private static RunDecision behind(ClaudeRun blocker, RunSnapshot snapshot, Instant now) {
+        Report report = snapshot.report();
+        String active = blocker.name();
         // A run that is being replaced, or is past its own deadline, is about to end: that is worth the start
         // tolerance.
         boolean aboutToEnd = snapshot.job().spec().policy() == ConcurrencyPolicy.Replace
-                || Times.reached(now, blocker.get().getSpec().deadline());
-        // After downtime the earlier run may have ended unrecorded, so even a run with no slack waits a moment.
-        Instant patience = Times.later(
-                window.slackEnd(Duration.ZERO), Api.createdAt(snapshot.run()).plus(RECHECK));
-        Instant waitUntil = aboutToEnd ? window.latestStart(false) : Times.earlier(patience, window.latestStart(false));
-        boolean superseded = snapshot.siblings().stream().anyMatch(other -> newer(other, snapshot));
+                || Times.reached(now, blocker.getSpec().deadline());
+        Instant waitUntil = aboutToEnd ? snapshot.window().latestStart(false) : snapshot.patienceEnd();
+        boolean superseded = snapshot.neighbours().siblings().stream().anyMatch(other -> newer(other, snapshot));
         if (superseded || Times.reached(now, waitUntil)) {
             return new RunDecision.Finish(report.endedWith(
                     Standing.of(
@@ -77,7 +82,7 @@ final class Admission {
             return Optional.of(Standing.failed(Reason.Cancelled, "Stopped because spec.cancel was set."));
         }
         // A newer run asks only by waiting, so one that is itself too late to start stops nothing.
-        return snapshot.siblings().stream()
+        return snapshot.neighbours().siblings().stream()
                 .filter(other -> newer(other, snapshot)
                         && other.getSpec().template().policy() == ConcurrencyPolicy.Replace
                         && other.status().reason() == Reason.WaitingForPrevious)

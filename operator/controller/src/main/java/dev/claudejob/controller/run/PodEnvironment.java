@@ -1,13 +1,18 @@
 package dev.claudejob.controller.run;
 
+import dev.claudejob.api.ClaudeRun;
 import dev.claudejob.api.JobSpec;
 import dev.claudejob.api.Lists;
+import dev.claudejob.api.RunSpec;
+import dev.claudejob.api.suite.SuiteOrigin;
+import dev.claudejob.controller.Api;
 import dev.claudejob.core.supervise.PodLayout;
 import dev.claudejob.core.supervise.RunPlan;
 import io.fabric8.kubernetes.api.model.EnvFromSource;
 import io.fabric8.kubernetes.api.model.EnvFromSourceBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -25,11 +30,25 @@ final class PodEnvironment {
             "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS", "1",
             "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD", "1");
 
+    private static final Map<String, String> TELEMETRY = Map.of(
+            "CLAUDE_CODE_ENABLE_TELEMETRY",
+            "1",
+            "OTEL_LOGS_EXPORTER",
+            "otlp",
+            "OTEL_EXPORTER_OTLP_PROTOCOL",
+            "http/json");
+
     private PodEnvironment() {}
 
-    static List<EnvVar> agent(JobSpec spec, RunPlan plan) {
+    static List<EnvVar> agent(ClaudeRun run, RunPlan plan) {
+        JobSpec spec = run.getSpec().template();
         List<EnvVar> own = Lists.orEmpty(spec.env());
         Map<String, String> ours = new TreeMap<>(DEFAULTS);
+        ours.putAll(identity(run));
+        if (spec.telemetry() != null) {
+            ours.putAll(TELEMETRY);
+            ours.put("OTEL_EXPORTER_OTLP_ENDPOINT", spec.telemetry().endpoint());
+        }
         own.forEach(variable -> ours.remove(variable.getName()));
         ours.putAll(plan.budget().variables());
         // Under .claude, which the CLI keeps the agent's editing tools out of.
@@ -40,9 +59,32 @@ final class PodEnvironment {
                         : PodLayout.WORKSPACE + "/.claude/claudejob-" + plan.sessionId());
         return Stream.concat(
                         ours.entrySet().stream()
-                                .map(variable -> new EnvVar(variable.getKey(), variable.getValue(), null)),
+
+                                // The kubelet expands $(NAME), and reads $$ as one $.
+                                .map(variable -> new EnvVar(
+                                        variable.getKey(), variable.getValue().replace("$", "$$"), null)),
                         own.stream())
                 .toList();
+    }
+
+    private static Map<String, String> identity(ClaudeRun run) {
+        RunSpec spec = run.getSpec();
+        Map<String, String> names = new HashMap<>(Map.of(
+                "CLAUDEJOB_NAMESPACE",
+                run.namespace(),
+                "CLAUDEJOB_RUN",
+                run.name(),
+                "CLAUDEJOB_SLOT",
+                spec.scheduledTime().toString(),
+                "CLAUDEJOB_DEADLINE",
+                spec.deadline().toString()));
+        Api.owner(run).ifPresent(owner -> names.put("CLAUDEJOB_JOB", owner.getName()));
+        SuiteOrigin suite = spec.origin().suite();
+        if (suite != null) {
+            names.put("CLAUDEJOB_CASE", suite.caseName());
+            names.put("CLAUDEJOB_REPEAT", Integer.toString(suite.repeat()));
+        }
+        return names;
     }
 
     static List<EnvFromSource> credentials(JobSpec spec, @Nullable String prefix) {

@@ -27,6 +27,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Builds a run's pod, without a client. */
@@ -82,7 +83,7 @@ final class PodFactory {
                 .withSchedulingGates(options.schedulingGates())
                 .withVolumes(PodVolumes.volumes(spec))
                 .withInitContainers(sidecar(spec, settings))
-                .withContainers(agent(spec, plan, settings))
+                .withContainers(agent(run, plan, settings))
                 .endSpec()
                 .build();
     }
@@ -105,11 +106,15 @@ final class PodFactory {
                 .addToAnnotations(requireNonNullElse(options.annotations(), Map.of()))
                 .addToAnnotations(Plans.PLAN_ANNOTATION, Json.write(plan))
                 .addToAnnotations(Plans.PROMPT_ANNOTATION, run.getSpec().prompt());
-        Api.owner(run).ifPresent(job -> metadata.addToLabels(Names.JOB_LABEL, job.getName()));
+        Api.owner(run)
+                .ifPresent(owner -> metadata.addToLabels(run.getSpec().origin().ownerLabel(), owner.getName()));
+        Optional.ofNullable(run.getSpec().template().lock())
+                .ifPresent(lock -> metadata.addToLabels(Names.LOCK_LABEL, lock.name()));
         return metadata.build();
     }
 
-    private static Container agent(JobSpec spec, RunPlan plan, Settings settings) {
+    private static Container agent(ClaudeRun run, RunPlan plan, Settings settings) {
+        JobSpec spec = run.getSpec().template();
         String image = spec.podOptions().image();
         return new ContainerBuilder()
                 .withName(AGENT)
@@ -120,7 +125,7 @@ final class PodFactory {
                 .withTerminationMessagePath("/dev/claudejob-unused")
                 .withWorkingDir(PodLayout.WORKSPACE)
                 .withEnvFrom(PodEnvironment.credentials(spec, null))
-                .withEnv(PodEnvironment.agent(spec, plan))
+                .withEnv(PodEnvironment.agent(run, plan))
                 .withVolumeMounts(PodVolumes.agentMounts(spec))
                 .withResources(agentResources(spec, settings))
                 .withSecurityContext(RESTRICTED)

@@ -32,7 +32,7 @@ final class PodStart {
                 && recorded.message().contains("Image")
                 && pod.facts().name().equals(snapshot.run().status().podName());
         Standing standing =
-                trouble.map(found -> blocked(found.text())).orElse(stillRecorded ? recorded : RunDecision.STARTING);
+                trouble.map(found -> blocked(found.text())).orElse(stillRecorded ? recorded : Standing.STARTING);
         Instant giveUpAt = standing.reason() == Reason.PodCannotStart
                 ? giveUpAt(snapshot, pod.facts().createdAt())
                 : latestStart(snapshot);

@@ -1,5 +1,8 @@
 package dev.claudejob.controller.run;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.claudejob.api.GitSpec;
 import dev.claudejob.api.JobSpec;
 import dev.claudejob.api.Lists;
 import dev.claudejob.core.supervise.PodLayout;
@@ -9,6 +12,8 @@ import io.fabric8.kubernetes.api.model.VolumeMount;
 import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A run's volumes, and which container sees each. */
@@ -21,10 +26,14 @@ final class PodVolumes {
     private static final String TMP = "claudejob-tmp";
     private static final String WORKSPACE = "claudejob-workspace";
 
+    private static final String GIT_KEYS = "claudejob-git";
+    private static final String TRANSCRIPTS = "claudejob-transcripts";
+
     private PodVolumes() {}
 
     static List<Volume> volumes(JobSpec spec) {
         List<Volume> volumes = new ArrayList<>(own(spec));
+        gitKeys(spec).forEach(volumes::add);
         volumes.add(new VolumeBuilder()
                 .withName(INPUT)
                 .withNewDownwardAPI()
@@ -46,13 +55,11 @@ final class PodVolumes {
                 .endEmptyDir()
                 .build());
         Stream.of(CONTROL, OUTPUT, HOME, TMP).map(PodVolumes::emptyDir).forEach(volumes::add);
-        volumes.add(
-                spec.claimName() == null
-                        ? emptyDir(WORKSPACE)
-                        : new VolumeBuilder()
-                                .withName(WORKSPACE)
-                                .withNewPersistentVolumeClaim(spec.claimName(), false)
-                                .build());
+        volumes.add(spec.claimName() == null ? emptyDir(WORKSPACE) : claim(WORKSPACE, spec.claimName()));
+        if (transcriptVolume(spec).anyMatch(TRANSCRIPTS::equals)) {
+            volumes.add(
+                    claim(TRANSCRIPTS, requireNonNull(spec.transcriptOptions().claimName())));
+        }
         return volumes;
     }
 
@@ -66,11 +73,13 @@ final class PodVolumes {
                         mount(WORKSPACE, PodLayout.WORKSPACE, false))
                 .filter(mount ->
                         own.stream().noneMatch(other -> other.getMountPath().equals(mount.getMountPath())));
-        return Stream.concat(ours, own.stream()).toList();
+        return Stream.of(ours, gitKeys(spec).map(keys -> mount(keys.getName(), PodLayout.GIT_KEYS, true)), own.stream())
+                .flatMap(Function.identity())
+                .toList();
     }
 
     static List<VolumeMount> sidecarMounts(JobSpec spec) {
-        Stream<VolumeMount> secrets = own(spec).stream()
+        Stream<VolumeMount> secrets = Stream.concat(own(spec).stream(), gitKeys(spec))
                 .filter(PodVolumes::holdsSecret)
                 .map(volume -> mount(volume.getName(), PodLayout.SECRETS + "/" + volume.getName(), true));
         Stream<VolumeMount> ours = Stream.of(
@@ -78,7 +87,41 @@ final class PodVolumes {
                 mount(STATE, PodLayout.STATE, false),
                 mount(CONTROL, PodLayout.CONTROL, false),
                 mount(OUTPUT, PodLayout.OUTPUT, true));
-        return Stream.concat(ours, secrets).toList();
+        Stream<VolumeMount> transcripts = transcriptVolume(spec).map(name -> mount(name, PodLayout.TRANSCRIPTS, false));
+        return Stream.of(ours, secrets, transcripts)
+                .flatMap(Function.identity())
+                .toList();
+    }
+
+    private static Stream<Volume> gitKeys(JobSpec spec) {
+        return Optional.ofNullable(spec.workspaceOptions().git()).map(GitSpec::secretName).stream()
+                .map(secret -> new VolumeBuilder()
+                        .withName(GIT_KEYS)
+                        .withNewSecret()
+                        .withSecretName(secret)
+                        .endSecret()
+                        .build());
+    }
+
+    /** A pod that lists one claim under two volumes never starts, so an existing volume is used again. */
+    private static Stream<String> transcriptVolume(JobSpec spec) {
+        return Optional.ofNullable(spec.transcriptOptions().claimName()).stream()
+                .map(claim -> claim.equals(spec.claimName())
+                        ? WORKSPACE
+                        : own(spec).stream()
+                                .filter(volume -> volume.getPersistentVolumeClaim() != null
+                                        && claim.equals(volume.getPersistentVolumeClaim()
+                                                .getClaimName()))
+                                .map(Volume::getName)
+                                .findFirst()
+                                .orElse(TRANSCRIPTS));
+    }
+
+    private static Volume claim(String name, String claimName) {
+        return new VolumeBuilder()
+                .withName(name)
+                .withNewPersistentVolumeClaim(claimName, false)
+                .build();
     }
 
     private static boolean holdsSecret(Volume volume) {

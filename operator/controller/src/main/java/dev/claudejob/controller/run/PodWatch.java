@@ -2,21 +2,14 @@ package dev.claudejob.controller.run;
 
 import dev.claudejob.api.ClaudeRun;
 import dev.claudejob.api.JobSpec;
-import dev.claudejob.api.Names;
 import dev.claudejob.controller.Api;
+import dev.claudejob.controller.Services;
 import dev.claudejob.core.status.Report;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
-import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
-import io.javaoperatorsdk.operator.processing.event.ResourceID;
-import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
-import io.javaoperatorsdk.operator.processing.event.source.EventSource;
-import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,51 +19,53 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers what is known of runs' pods, and wakes the run reconciler when a sidecar speaks. */
-final class PodWatch extends AbstractEventSource<Void, ClaudeRun> {
+final class PodWatch {
     private static final Duration SLOW_START = Duration.ofSeconds(3);
 
+    /** Between the API server's clock and ours. */
+    private static final Duration CLOCK_SKEW = Duration.ofSeconds(10);
+
+    private final Services services;
     private final KubernetesClient client;
-    private final InstantSource clock;
-    private final InformerEventSource<Pod, ClaudeRun> heldPods;
     private final Map<String, LogFollower> followersByPodUid = new ConcurrentHashMap<>();
+    private final Set<String> triedRunUids = ConcurrentHashMap.newKeySet();
 
-    PodWatch(EventSourceContext<ClaudeRun> context, InstantSource clock) {
-        super(Void.class, "sidecar-logs");
-        this.client = context.getClient();
-        this.clock = clock;
-        heldPods = new InformerEventSource<>(
-                InformerEventSourceConfiguration.from(Pod.class, ClaudeRun.class)
-                        .withNamespacesInheritedFromController()
-                        .withLabelSelector(Names.HOLD)
-                        .withOnDeleteFilter((pod, _) -> {
-                            forget(pod);
-                            return true;
-                        })
-                        .build(),
-                context);
-        heldPods.addIndexer(Api.BY_OWNER, Api::ownerUid);
+    PodWatch(Services services) {
+        this.services = services;
+        this.client = services.client();
+        services.watches().pods.onChange(change -> {
+            if (change.deleted()) {
+                forget(change.latest());
+            }
+        });
+        services.watches().runs.onChange(change -> {
+            if (change.deleted()) {
+                triedRunUids.remove(change.latest().getMetadata().getUid());
+            }
+        });
     }
 
-    /** As an event source this only wakes the reconciler. */
-    @Override
-    public Set<Void> getSecondaryResources(ClaudeRun run) {
-        return Set.of();
+    Pod create(ClaudeRun run, Pod pod) {
+        if (!untouched(run)) {
+            Api.confirmCurrent(client, run);
+        }
+        triedRunUids.add(run.getMetadata().getUid());
+        return services.createOrFind(pod, run);
     }
 
-    List<EventSource<?, ClaudeRun>> eventSources() {
-        return List.of(heldPods, this);
-    }
-
-    void wake(ClaudeRun run) {
-        wake(ResourceID.fromResource(run));
-    }
-
-    List<Pod> held(ClaudeRun run) {
-        return heldPods.byIndex(Api.BY_OWNER, run.getMetadata().getUid());
+    /** No earlier leader has seen such a run and this one has not tried to give it a pod, so the server need not be asked about either. */
+    private boolean untouched(ClaudeRun run) {
+        return Api.createdAt(run).minus(CLOCK_SKEW).isAfter(services.watches().syncedAt())
+                && run.status().podName() == null
+                && !triedRunUids.contains(run.getMetadata().getUid());
     }
 
     /** The run's newest pod, even one that was created just before a crash and never recorded. */
     RunSnapshot.@Nullable Observed observe(ClaudeRun run, Instant now) {
+
+        if (untouched(run)) {
+            return null;
+        }
         String recordedName = run.status().podName();
         Optional<PodFacts> recorded = Optional.ofNullable(recordedName).flatMap(name -> find(run, name));
         Optional<RunSnapshot.Observed> observed = recorded.map(pod -> listen(run, pod, now));
@@ -90,7 +85,7 @@ final class PodWatch extends AbstractEventSource<Void, ClaudeRun> {
 
     /** Only the server can say that a pod does not exist. */
     private Optional<PodFacts> find(ClaudeRun run, String name) {
-        return held(run).stream()
+        return services.watches().podsOf(run).stream()
                 .filter(pod -> pod.getMetadata().getName().equals(name))
                 .findFirst()
                 .or(() -> Optional.ofNullable(client.pods()
@@ -102,9 +97,14 @@ final class PodWatch extends AbstractEventSource<Void, ClaudeRun> {
     }
 
     private RunSnapshot.Observed listen(ClaudeRun run, PodFacts pod, Instant now) {
-        var id = ResourceID.fromResource(run);
+
         LogFollower follower = followersByPodUid.computeIfAbsent(
-                pod.pod().getMetadata().getUid(), _ -> new LogFollower(client, pod.pod(), clock, () -> wake(id)));
+                pod.pod().getMetadata().getUid(),
+                _ -> new LogFollower(
+                        client,
+                        pod.pod(),
+                        services.clock(),
+                        () -> services.watches().runs.wake(run.namespace(), run.name())));
         Report followed = follower.newest();
         if (pod.ended() && pod.scheduled() && (followed == null || followed.settledAt() == null)) {
             follower.readToEnd();
@@ -122,7 +122,10 @@ final class PodWatch extends AbstractEventSource<Void, ClaudeRun> {
     /** A volume that cannot be mounted shows only in events. */
     private @Nullable String mountWarning(ClaudeRun run, PodFacts pod, Instant now) {
         JobSpec spec = run.getSpec().template();
-        boolean hasOwnVolumes = spec.claimName() != null || spec.podOptions().volumes() != null;
+        boolean hasOwnVolumes = spec.claimName() != null
+                || spec.workspaceOptions().git() != null
+                || spec.transcriptOptions().claimName() != null
+                || spec.podOptions().volumes() != null;
         if (!hasOwnVolumes
                 || !pod.scheduled()
                 || pod.sidecarRunning()
@@ -141,10 +144,6 @@ final class PodWatch extends AbstractEventSource<Void, ClaudeRun> {
                 .map(event -> PodFacts.describe(event.getReason(), event.getMessage()))
                 .reduce((_, later) -> later)
                 .orElse(null);
-    }
-
-    private void wake(ResourceID run) {
-        getEventHandler().handleEvent(new io.javaoperatorsdk.operator.processing.event.Event(run));
     }
 
     void forget(Pod pod) {

@@ -1,21 +1,30 @@
 package dev.claudejob.controller.run;
 
-import dev.claudejob.core.status.Phase;
+import dev.claudejob.api.RunStatus;
 import dev.claudejob.core.status.Progress;
-import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.Report;
 import dev.claudejob.core.status.Standing;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** What to do about an unfinished run. */
 sealed interface RunDecision {
-    Standing STARTING = Standing.of(Phase.Pending, Reason.Starting, "The pod is starting.");
 
     /** Records where the run stands, and looks again by the given time. */
     record Show(Report report, Instant recheckAt) implements RunDecision {}
 
     /** Records that the run is being cancelled, then deletes its pod. */
     record StopPod(Report report) implements RunDecision {}
+
+    /**
+     * Records why the run has no pod, with what the operator knows of its lock or its upstream.
+     *
+     * @param recheckAt null if the run has ended
+     */
+    record Unplaced(
+            Report report,
+            RunStatus.Placement placement,
+            @Nullable Instant recheckAt) implements RunDecision {}
 
     record Finish(Report report) implements RunDecision {}
 

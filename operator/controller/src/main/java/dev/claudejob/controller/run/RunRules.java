@@ -58,7 +58,7 @@ final class RunRules {
         }
         Instant recheckAt = now.isBefore(deadline) ? Times.earlier(now.plus(RECHECK), deadline) : now.plusSeconds(2);
         if (report.number() == 0 && report.standing().reason() == Reason.PodCannotStart) {
-            return new RunDecision.Show(report.with(RunDecision.STARTING), recheckAt);
+            return new RunDecision.Show(report.with(Standing.STARTING), recheckAt);
         }
         return new RunDecision.Show(silent ? report.with(unheard(report.standing(), pod)) : report, recheckAt);
     }

@@ -5,22 +5,25 @@ import static java.util.Objects.requireNonNullElse;
 import dev.claudejob.api.ClaudeRun;
 import dev.claudejob.api.RunStatus;
 import dev.claudejob.api.ValidJob;
+import dev.claudejob.controller.Api;
+import dev.claudejob.core.Times;
 import dev.claudejob.core.budget.Window;
 import dev.claudejob.core.status.Report;
+import dev.claudejob.core.status.Standing;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * All that a decision about an unfinished run may look at.
  *
- * @param siblings the job's other unfinished runs
+ *
  * @param pod null before the first, or if the recorded one no longer exists
  */
 record RunSnapshot(
         ClaudeRun run,
         ValidJob job,
-        List<ClaudeRun> siblings,
+        Neighbours neighbours,
         @Nullable Observed pod) {
     /**
      * @param heard the newest state line, from the log or the termination message
@@ -34,7 +37,14 @@ record RunSnapshot(
             @Nullable String warning) {}
 
     Window window() {
-        return job.window(run.getSpec().scheduledTime(), run.getSpec().deadline());
+        return job.window(run.getSpec());
+    }
+
+    /** When to stop waiting for another run. After downtime that one may have ended unrecorded, so even a run with no slack waits a moment. */
+    Instant patienceEnd() {
+        return Times.earlier(
+                Times.later(window().slackEnd(Duration.ZERO), Api.createdAt(run).plus(Admission.RECHECK)),
+                window().latestStart(false));
     }
 
     RunStatus.Placement placement() {
@@ -46,7 +56,9 @@ record RunSnapshot(
         return new RunStatus.Placement(
                 requireNonNullElse(run.status().startTime(), newPod.createdAt()),
                 newPod.name(),
-                Plans.read(newPod.pod()).budget());
+                Plans.read(newPod.pod()).budget(),
+                run.status().lock(),
+                null);
     }
 
     /** The newest that is known. After a restart the log is read from its start, and status must not go back. */
@@ -57,7 +69,7 @@ record RunSnapshot(
         }
         Report known = pod.facts.name().equals(run.status().podName())
                 ? recorded
-                : recorded.numbered(0).with(RunDecision.STARTING);
+                : recorded.numbered(0).with(Standing.STARTING);
         return pod.heard != null && pod.heard.number() >= known.number() ? pod.heard : known;
     }
 

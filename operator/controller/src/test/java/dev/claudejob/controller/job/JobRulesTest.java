@@ -7,6 +7,7 @@ import dev.claudejob.api.ClaudeJob;
 import dev.claudejob.api.ClaudeRun;
 import dev.claudejob.api.JobStatus;
 import dev.claudejob.api.Names;
+import dev.claudejob.api.Notifications;
 import dev.claudejob.api.RunSpec;
 import dev.claudejob.api.ValidJob;
 import dev.claudejob.controller.Fixtures;
@@ -25,6 +26,7 @@ import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -67,9 +69,9 @@ class JobRulesTest {
     @ValueSource(strings = {MINUTELY, "deadline: {after: 1h}"})
     void aCrashAfterTheCreateOrADelayedWatchGivesTheSameRun(String spec) {
         job = Fixtures.job(spec);
-        ClaudeRun created = Starts.next(snapshot(), at("00:01:00")).orElseThrow();
+        ClaudeRun created = due(at("00:01:00")).orElseThrow();
 
-        assertThat(Starts.next(snapshot(), at("00:01:05")).orElseThrow().name()).isEqualTo(created.name());
+        assertThat(due(at("00:01:05")).orElseThrow().name()).isEqualTo(created.name());
         runs.add(created);
         assertThat(reconcile(at("00:01:05"))).isEmpty();
         runs.clear();
@@ -155,17 +157,28 @@ class JobRulesTest {
     }
 
     private JobSnapshot snapshot() {
-        return JobSnapshot.of(
-                job, runs, ValidJob.of(job.getSpec()), job.getSpec().prompt(), null);
+        ValidJob valid = ValidJob.of(job.getSpec());
+        return new JobSnapshot(
+                job,
+                List.copyOf(runs),
+                valid,
+                JobSnapshot.Work.of(valid, job.getSpec().prompt()),
+                new JobSnapshot.Links(valid.ownDeadline(), List.of(), List.of()),
+                null);
+    }
+
+    private Optional<ClaudeRun> due(Instant now) {
+        return Starts.next(snapshot(), new RunRecord(snapshot(), now), now);
     }
 
     private List<ClaudeRun> reconcile(Instant now) {
         int before = runs.size();
-        for (var due = Starts.next(snapshot(), now); due.isPresent(); due = Starts.next(snapshot(), now)) {
+        for (var due = due(now); due.isPresent(); due = due(now)) {
             runs.add(due.get());
         }
         // Through JSON, as the API server stores it.
-        job.setStatus(Fixtures.YAML.clone(JobReport.status(snapshot(), now)));
+        job.setStatus(Fixtures.YAML.clone(
+                JobReport.status(snapshot(), new RunRecord(snapshot(), now), Notifications.NONE, now)));
         return List.copyOf(runs.subList(before, runs.size()));
     }
 }

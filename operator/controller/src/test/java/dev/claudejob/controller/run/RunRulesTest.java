@@ -23,6 +23,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -124,8 +125,8 @@ class RunRulesTest {
 
     @Test
     void aRecordedPodThatHasVanishedIsNeverCreatedAgain() {
-        run.setStatus(
-                RunStatus.of(run, new RunStatus.Placement(at("05:00:00"), "second-1", null), report(1, 0, false)));
+        run.setStatus(RunStatus.of(
+                run, new RunStatus.Placement(at("05:00:00"), "second-1", null, null, null), report(1, 0, false)));
 
         assertThat(decide(List.of(), null, "05:01:00")).isEqualTo("Failed/PodLost");
     }
@@ -134,11 +135,14 @@ class RunRulesTest {
     void anOldLineFromARereadLogDoesNotTakeStatusBack() {
         run.setStatus(RunStatus.of(
                 run,
-                new RunStatus.Placement(at("05:00:00"), "second-1", null),
+                new RunStatus.Placement(at("05:00:00"), "second-1", null, null, null),
                 report(1, 5, false).numbered(9)));
 
         var snapshot = new RunSnapshot(
-                run, ValidJob.of(run.getSpec().template()), List.of(), observed(RUNNING, report(1, 0, false), false));
+                run,
+                ValidJob.of(run.getSpec().template()),
+                new Neighbours(List.of(), Map.of(), List.of(), List.of()),
+                observed(RUNNING, report(1, 0, false), false));
         assertThat(snapshot.report().progress().work().toolCalls()).isEqualTo(5);
     }
 
@@ -157,10 +161,16 @@ class RunRulesTest {
 
     private String decide(List<ClaudeRun> siblings, RunSnapshot.Observed pod, String time) {
         return switch (RunRules.decide(
-                new RunSnapshot(run, ValidJob.of(run.getSpec().template()), siblings, pod), at(time))) {
+                new RunSnapshot(
+                        run,
+                        ValidJob.of(run.getSpec().template()),
+                        new Neighbours(siblings, Map.of(), List.of(), List.of()),
+                        pod),
+                at(time))) {
             case RunDecision.NewPod next -> next.resume() ? "NewPod resuming" : "NewPod";
             case RunDecision.Show show -> describe(show.report());
             case RunDecision.Finish finish -> describe(finish.report());
+            case RunDecision.Unplaced unplaced -> describe(unplaced.report());
             case RunDecision.StopPod _ -> "StopPod";
         };
     }
@@ -174,7 +184,7 @@ class RunRulesTest {
                 run,
                 ValidJob.of(run.getSpec().template()),
                 Fixtures.SETTINGS,
-                new RunDecision.NewPod(Progress.NONE, resuming, RunDecision.STARTING),
+                new RunDecision.NewPod(Progress.NONE, resuming, Standing.STARTING),
                 at("05:00:00"));
         Pod pod = PodFactory.build(run, "second-1", plan, Fixtures.SETTINGS);
         pod.getMetadata().setCreationTimestamp(at("05:00:00").toString());
@@ -185,7 +195,7 @@ class RunRulesTest {
 
     private static Report report(int attempts, int toolCalls, boolean settled) {
         var progress = new Progress(
-                attempts, Work.NONE.plus(Duration.ZERO, 0, toolCalls), RetryStatus.NONE, Cost.NONE, null, null);
+                attempts, Work.NONE.plus(Duration.ZERO, 0, toolCalls), RetryStatus.NONE, Cost.NONE, null, null, null);
         return new Report(
                 1,
                 Standing.of(Phase.Running, Reason.Working, "Working."),
@@ -207,7 +217,7 @@ class RunRulesTest {
         run.setSpec(new RunSpec(
                 spec,
                 null,
-                new RunSpec.Origin(RunSpec.Trigger.Request, number, 1, null, null),
+                new RunSpec.Origin(RunSpec.Trigger.Request, number, 1, null, null, null),
                 at("05:00:00"),
                 at("08:00:00"),
                 null));

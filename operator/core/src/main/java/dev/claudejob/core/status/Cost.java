@@ -6,7 +6,11 @@ public record Cost(double usd, Tokens tokens) {
 
     /** Rounded, so that sums do not show binary noise or slip under a limit by it. */
     public Cost {
-        usd = Math.round(usd * 1e6) / 1e6;
+        usd = round(usd);
+    }
+
+    public static double round(double usd) {
+        return Math.round(usd * 1e6) / 1e6;
     }
 
     public Cost plus(Cost other) {

@@ -23,6 +23,7 @@ public record Exhaustion(
         Slack,
         MaxOverloadWait,
         MaxUsageLimitWait,
-        MaxAttempts
+        MaxAttempts,
+        CaseTimeout
     }
 }

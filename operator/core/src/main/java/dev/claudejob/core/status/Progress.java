@@ -9,8 +9,9 @@ public record Progress(
         RetryStatus retry,
         Cost cost,
         @Nullable String cliVersion,
-        @Nullable String model) {
-    public static final Progress NONE = new Progress(0, Work.NONE, RetryStatus.NONE, Cost.NONE, null, null);
+        @Nullable String model,
+        @Nullable String commit) {
+    public static final Progress NONE = new Progress(0, Work.NONE, RetryStatus.NONE, Cost.NONE, null, null, null);
 
     public boolean launched() {
         return attempts > 0;
@@ -18,6 +19,6 @@ public record Progress(
 
     /** The totals once nothing is about to be retried. */
     public Progress atRest() {
-        return new Progress(attempts, work, retry.withoutNextAttempt(), cost, cliVersion, model);
+        return new Progress(attempts, work, retry.withoutNextAttempt(), cost, cliVersion, model, commit);
     }
 }

@@ -4,16 +4,16 @@ package dev.claudejob.core.status;
 public enum Reason {
     Starting,
     WaitingForPrevious,
+    WaitingForUpstream,
+    WaitingForLock,
     Working,
     Completed,
-
     Overloaded,
     RateLimited,
     UsageLimit,
     ServerError,
     NetworkError,
     Hung,
-
     AuthenticationFailed,
     SpendLimit,
     ModelNotFound,
@@ -21,27 +21,61 @@ public enum Reason {
     TlsError,
     InstallFailed,
     VersionMismatch,
+    SetupFailed,
     PodCannotStart,
-
+    CheckFailed,
     PermissionDenied,
     SubagentFailed,
     NoResult,
     MaxTurns,
     CostLimit,
+    CaseTimeout,
     DeadlineExceeded,
-
     OutOfMemory,
     PodLost,
     Cancelled,
-
     NotEnoughTime,
-    StillRunning;
+    StillRunning,
+    LockTimeout,
+    UpstreamFailed;
 
-    /** Whether the API gave an answer that no amount of waiting will change. */
-    public boolean needsPerson() {
+    public enum Kind {
+        Calm,
+        Outage,
+        NeedsPerson,
+        WorkFailed,
+        Stopped,
+        Skipped
+    }
+
+    public Kind kind() {
         return switch (this) {
-            case AuthenticationFailed, SpendLimit, ModelNotFound, InvalidRequest, TlsError -> true;
-            default -> false;
+            case Starting, WaitingForPrevious, WaitingForUpstream, WaitingForLock, Working, Completed -> Kind.Calm;
+            case Overloaded, RateLimited, UsageLimit, ServerError, NetworkError, Hung -> Kind.Outage;
+            case AuthenticationFailed,
+                    SpendLimit,
+                    ModelNotFound,
+                    InvalidRequest,
+                    TlsError,
+                    InstallFailed,
+                    VersionMismatch,
+                    SetupFailed,
+                    PodCannotStart -> Kind.NeedsPerson;
+            case CheckFailed,
+                    PermissionDenied,
+                    SubagentFailed,
+                    NoResult,
+                    MaxTurns,
+                    CostLimit,
+                    CaseTimeout,
+                    DeadlineExceeded -> Kind.WorkFailed;
+            case OutOfMemory, PodLost, Cancelled -> Kind.Stopped;
+            case NotEnoughTime, StillRunning, LockTimeout, UpstreamFailed -> Kind.Skipped;
         };
+    }
+
+    /** Whether no amount of waiting will change it. */
+    public boolean needsPerson() {
+        return kind() == Kind.NeedsPerson;
     }
 }

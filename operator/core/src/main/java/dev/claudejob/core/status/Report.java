@@ -25,7 +25,7 @@ public record Report(
         @Nullable Answer answer,
         @Nullable Instant settledAt) {
     /** Holds a message and an answer even if every byte of them needs escaping. */
-    public static final int MAX_LINE_BYTES = 64 * 1024;
+    public static final int MAX_LINE_BYTES = 256 * 1024;
 
     private static final int MAX_SHORT_BYTES = 2000;
     private static final String MARK = "{\"claudejob\":";

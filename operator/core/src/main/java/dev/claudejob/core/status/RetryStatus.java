@@ -13,7 +13,7 @@ public record RetryStatus(
                 "Retries of the main agent and its subagents, without heartbeats. A lower bound: the CLI resends some requests silently.")
         long count,
 
-        @JsonPropertyDescription("Time spent waiting out faults.")
+        @JsonPropertyDescription("Time spent waiting out faults. A sleep that is under way is added when it ends.")
         long waitedSeconds,
 
         @JsonPropertyDescription("The part of waitedSeconds spent on usage limits.")

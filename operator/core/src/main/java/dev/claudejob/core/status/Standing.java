@@ -15,6 +15,9 @@ public record Standing(
         @Nullable Exhaustion exhaustion) {
     private static final int MAX_MESSAGE_BYTES = 1024;
 
+    public static final Standing STARTING =
+            of(Phase.Pending, Reason.Starting, "The pod is starting and installing the CLI.");
+
     public Standing {
         message = Text.cut(message, MAX_MESSAGE_BYTES);
     }

@@ -1,6 +1,7 @@
 package dev.claudejob.core.stream;
 
 import java.util.Arrays;
+import java.util.List;
 
 /** Splits bytes into lines in bounded memory, however they were chunked. */
 public final class LineSplitter {
@@ -12,13 +13,13 @@ public final class LineSplitter {
     }
 
     private final int maxLineBytes;
-    private final Listener listener;
+    private final List<Listener> listeners;
     private byte[] line = new byte[1024];
     private long pendingBytes;
 
-    public LineSplitter(int maxLineBytes, Listener listener) {
+    public LineSplitter(int maxLineBytes, Listener... listeners) {
         this.maxLineBytes = maxLineBytes;
-        this.listener = listener;
+        this.listeners = List.of(listeners);
     }
 
     public void feed(byte[] chunk, int length) {
@@ -48,10 +49,12 @@ public final class LineSplitter {
 
     /** Ends the current line. */
     public void flush() {
-        if (pendingBytes > maxLineBytes) {
-            listener.overlongLine();
-        } else if (pendingBytes > 0) {
-            listener.line(line, (int) pendingBytes);
+        for (Listener listener : listeners) {
+            if (pendingBytes > maxLineBytes) {
+                listener.overlongLine();
+            } else if (pendingBytes > 0) {
+                listener.line(line, (int) pendingBytes);
+            }
         }
         pendingBytes = 0;
     }

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /**
  * Reads only the fields of a line that supervision uses. Most of a stream is tool input and output, which is skipped
@@ -20,11 +21,14 @@ final class SparseJson {
 
     private static final int MAX_NODES = 10_000;
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
-    private static final JsonFactory PARSERS = JsonFactory.builder()
+    static final JsonFactory PARSERS = JsonFactory.builder()
             .streamReadConstraints(
                     StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
             .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
             .build();
+    /** Kept whole, as masked JSON in a text node. */
+    static final String STRUCTURED = "structured_output";
+
     private static final String KEYED_BY_MODEL = "modelUsage";
     private static final Set<String> WANTED = Set.of("""
             type subtype timestamp written_at claude_code_version model fallback_model message id content
@@ -32,22 +36,24 @@ final class SparseJson {
             usage_limit resets_at rate_limit_info status resetsAt rateLimitType overageDisabledReason api_error
             api_error_status api_error_code api_error_type api_error_params is_error result errors num_turns
             total_cost_usd modelUsage inputTokens outputTokens cacheReadInputTokens cacheCreationInputTokens
-            permission_denials subagent_stats failed killed system""".split("\\s+"));
+            permission_denials subagent_stats failed killed system mcp_servers name""".split("\\s+"));
 
     private final JsonParser parser;
+    private final UnaryOperator<String> mask;
     private int nodes;
 
-    private SparseJson(JsonParser parser) {
+    private SparseJson(JsonParser parser, UnaryOperator<String> mask) {
+        this.mask = mask;
         this.parser = parser;
     }
 
     /** The missing node for anything but one whole JSON object within the limits. */
-    static JsonNode read(byte[] line, int length) {
+    static JsonNode read(byte[] line, int length, UnaryOperator<String> mask) {
         try (JsonParser parser = PARSERS.createParser(line, 0, length)) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 return NODES.missingNode();
             }
-            JsonNode object = new SparseJson(parser).value("");
+            JsonNode object = new SparseJson(parser, mask).value("");
             return parser.nextToken() == null ? object : NODES.missingNode();
         } catch (IOException notJson) {
             return NODES.missingNode();
@@ -74,6 +80,8 @@ final class SparseJson {
             parser.nextToken();
             if (everyField || WANTED.contains(name)) {
                 object.set(name, value(name));
+            } else if (name.equals(STRUCTURED) && parser.currentToken() == JsonToken.START_OBJECT) {
+                object.put(name, MaskedJson.value(parser, mask));
             } else {
                 parser.skipChildren();
             }

@@ -6,8 +6,14 @@ import java.util.List;
 
 /** What one line of the CLI's stream-json means for supervision. Text is masked and numbers are bounded. */
 public sealed interface StreamEvent {
-    /** The CLI begins a turn. It can do so again after a result. */
-    record Init(String version, String model) implements StreamEvent {}
+    /**
+     * The CLI begins a turn. It can do so again after a result.
+     *
+     * @param mcpServers those that have connected or may yet
+     */
+    record Init(String version, String model, List<String> mcpServers) implements StreamEvent {}
+
+    record ModelSwitch(String model) implements StreamEvent {}
 
     /** One finished block of a reply from the model. */
     record Reply(String messageId, String model, int toolCalls, boolean fromSubagent) implements StreamEvent {}
@@ -27,9 +33,18 @@ public sealed interface StreamEvent {
 
     record BackgroundTasks(int count) implements StreamEvent {}
 
-    /** @param text the whole answer or, for an error, the CLI's words */
+    /**
+     * @param text the whole answer or, for an error, the CLI's words
+     * @param structured whether the text is the JSON of a structured output
+     */
     record Result(
-            Outcome outcome, String text, ApiError error, Cost cost, List<String> deniedTools, long failedSubagents)
+            Outcome outcome,
+            String text,
+            boolean structured,
+            ApiError error,
+            Cost cost,
+            List<String> deniedTools,
+            long failedSubagents)
             implements StreamEvent {}
 
     /** A line that only shows that the CLI is alive. */
@@ -41,6 +56,7 @@ public sealed interface StreamEvent {
     enum Outcome {
         ANSWERED,
         EMPTY,
+        UNSTRUCTURED,
         API_ERROR,
         MAX_TURNS,
         MAX_COST,

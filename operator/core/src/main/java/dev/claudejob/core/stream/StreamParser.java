@@ -10,6 +10,7 @@ import dev.claudejob.core.stream.StreamEvent.Outcome;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ public final class StreamParser implements LineSplitter.Listener {
     private static final int MAX_NAME_BYTES = 64;
     private static final int MAX_ERROR_BYTES = 400;
     private static final Pattern NEEDS_ESCAPING = Pattern.compile("[\\p{Cntrl}\"\\\\]");
+    private static final Set<String> MCP_USABLE = Set.of("connected", "pending");
     private static final long MAX_COUNT = 1_000_000_000_000L;
     private static final long MAX_EPOCH_SECONDS = 10_000_000_000L;
 
@@ -32,18 +34,14 @@ public final class StreamParser implements LineSplitter.Listener {
     private final UnaryOperator<String> mask;
     private final Listener listener;
 
-    private StreamParser(UnaryOperator<String> mask, Listener listener) {
+    public StreamParser(UnaryOperator<String> mask, Listener listener) {
         this.mask = mask;
         this.listener = listener;
     }
 
-    public static LineSplitter feeding(UnaryOperator<String> mask, Listener listener) {
-        return new LineSplitter(MAX_LINE_BYTES, new StreamParser(mask, listener));
-    }
-
     @Override
     public void line(byte[] bytes, int length) {
-        JsonNode line = SparseJson.read(bytes, length);
+        JsonNode line = SparseJson.read(bytes, length, mask);
         listener.on(line.isObject() ? event(line) : new StreamEvent.Unreadable(), writtenAt(line));
     }
 
@@ -71,7 +69,18 @@ public final class StreamParser implements LineSplitter.Listener {
 
     private StreamEvent system(JsonNode line) {
         return switch (line.path("subtype").asText()) {
-            case "init" -> new StreamEvent.Init(name(line.path("claude_code_version")), name(line.path("model")));
+            case "init" ->
+                new StreamEvent.Init(
+                        name(line.path("claude_code_version")),
+                        name(line.path("model")),
+                        line.path("mcp_servers")
+                                .valueStream()
+                                .filter(server -> MCP_USABLE.contains(
+                                        server.path("status").asText()))
+                                .map(server -> name(server.path("name")))
+                                .toList());
+            case "model_fallback", "model_refusal_fallback" ->
+                new StreamEvent.ModelSwitch(name(line.path("fallback_model")));
             case "api_retry" -> retry(line, "error", false);
             case "permission_denied" -> new StreamEvent.Denied(name(line.path("tool_name")));
             case "background_tasks_changed" ->
@@ -100,12 +109,16 @@ public final class StreamParser implements LineSplitter.Listener {
     }
 
     private StreamEvent result(JsonNode line) {
-        String text = mask.apply(
-                line.path("result").asText(line.path("errors").path(0).asText("")));
+        JsonNode structured = line.path(SparseJson.STRUCTURED);
+        String text = structured.isTextual()
+                ? structured.asText()
+                : mask.apply(
+                        line.path("result").asText(line.path("errors").path(0).asText("")));
         JsonNode subagents = line.path("subagent_stats");
         return new StreamEvent.Result(
                 outcome(line, text),
                 text,
+                structured.isTextual(),
                 error(line, Text.excerpt(text, MAX_ERROR_BYTES)),
                 cost(line),
                 line.path("permission_denials")
@@ -121,6 +134,7 @@ public final class StreamParser implements LineSplitter.Listener {
         return switch (line.path("subtype").asText()) {
             case "error_max_turns" -> Outcome.MAX_TURNS;
             case "error_max_budget_usd" -> Outcome.MAX_COST;
+            case "error_max_structured_output_retries" -> Outcome.UNSTRUCTURED;
             case "success" -> {
                 if (line.path("is_error").asBoolean(true)) {
                     yield Outcome.API_ERROR;

@@ -13,7 +13,7 @@ import java.util.List;
 
 /** What the end of a process means: a verdict, or a rest before the next launch. */
 final class ExitRules {
-    private static final int KILLED = 128 + 9;
+
     private static final Duration LONGEST_REST = Duration.ofSeconds(15);
 
     private ExitRules() {}
@@ -28,13 +28,16 @@ final class ExitRules {
                 : before.with(ledger.with(ledger.work().plusFailures(List.of(), result.failedSubagents())));
 
         // An answer that arrived just as we signalled is still an answer, and has been paid for.
-        if (result != null && result.outcome() == Outcome.ANSWERED && !heldBack) {
-            return state.endedWith(Verdicts.answered(plan, state), result.answer(), at);
+        boolean unfit = stop != null && stop.why() == Stop.Why.UNFIT;
+        if (result != null && result.outcome() == Outcome.ANSWERED && !heldBack && !unfit) {
+            return plan.options().check() == null
+                    ? state.endedWith(Verdicts.answered(plan, state), result.answer(), at)
+                    : state.with(new Stage.Checking(result.answer(), at));
         }
         if (stop != null && stop.why() != Stop.Why.LINGERING) {
             return stopped(plan, state, launch, stop, at);
         }
-        if (stop == null && exit.code() == KILLED && exit.oomKilled()) {
+        if (stop == null && exit.killedForMemory()) {
             return state.endedWith(Standing.outOfMemory(plan.cli().memoryLimit()), null, at);
         }
         if (result == null) {
@@ -42,6 +45,8 @@ final class ExitRules {
         }
         return switch (result.outcome()) {
             case ANSWERED, EMPTY -> state.endedWith(Verdicts.emptyAnswer(), null, at);
+            case UNSTRUCTURED ->
+                state.endedWith(Verdicts.unstructured(result.answer().text()), null, at);
             case MAX_TURNS ->
                 launch.order().mode() == LaunchOrder.Mode.FAIL_FAST
                         ? state.with(new Stage.Resting(false))
@@ -69,7 +74,7 @@ final class ExitRules {
                         at);
             case TRY_NOW ->
                 state.with(new Stage.Resting(false)).with(state.waits().tryingAt(at));
-            case END_RUN, LINGERING, POD_STOPPING -> state.with(new Stage.Resting(false));
+            case END_RUN, UNFIT, LINGERING, POD_STOPPING -> state.with(new Stage.Resting(false));
         };
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.claudejob.core.Times;
 import dev.claudejob.core.budget.Window;
 import dev.claudejob.core.status.Exhaustion.Limit;
+import dev.claudejob.core.status.Reason;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -28,9 +29,19 @@ record LastTry(Instant at, Limit limit) {
                 bySlack.orSooner(
                         outage, plan.limits().maxUsageLimitWait(), waited.onUsageLimits(), Limit.MaxUsageLimitWait);
             case Overloaded, RateLimited, ServerError, NetworkError ->
-                bySlack.orSooner(outage, plan.limits().maxOverloadWait(), waited.onOthers(), Limit.MaxOverloadWait);
+                bySlack.orSooner(outage, plan.limits().maxOverloadWait(), waited.onOthers(), Limit.MaxOverloadWait)
+                        .orSooner(outage, yieldsAfter(plan, state, outage), waited.onOthers(), Limit.CaseTimeout);
             default -> bySlack;
         };
+    }
+
+    /**
+     * A fault that may be one case's own must not keep the rest of a suite from its turn. The run yields only while it has nothing to lose. An overload is everyone's, and is waited out.
+     */
+    private static @Nullable Duration yieldsAfter(RunPlan plan, RunState state, Outage outage) {
+        return state.ledger().work().turns() == 0 && outage.cause() != Reason.Overloaded
+                ? plan.options().caseTimeout()
+                : null;
     }
 
     /** Whether it has been made, or would come before the fault can end. Every fault is retried at least once. */

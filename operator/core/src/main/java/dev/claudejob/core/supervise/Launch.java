@@ -19,26 +19,38 @@ record Launch(
      * @param workingSince when the present try or tool began; in the future during a sleep
      * @param quietSince the last line or the end of the last announced sleep, whichever is later
      */
-    record Activity(boolean initialised, Instant workingSince, Instant quietSince, int backgroundTasks, Sleeps sleeps) {
+    record Activity(
+            boolean initialised,
+            Instant workingSince,
+            Instant quietSince,
+            int backgroundTasks,
+            int openTools,
+            Sleeps sleeps) {
         Activity heard(Instant at) {
-            return new Activity(initialised, workingSince, Times.later(quietSince, at), backgroundTasks, sleeps);
+            return new Activity(
+                    initialised, workingSince, Times.later(quietSince, at), backgroundTasks, openTools, sleeps);
         }
 
         Activity begun() {
-            return new Activity(true, workingSince, quietSince, backgroundTasks, sleeps);
+            return new Activity(true, workingSince, quietSince, backgroundTasks, openTools, sleeps);
         }
 
         Activity workingFrom(Instant at) {
-            return new Activity(initialised, at, quietSince, backgroundTasks, sleeps);
+            return new Activity(initialised, at, quietSince, backgroundTasks, openTools, sleeps);
         }
 
         Activity sleeping(StreamEvent.Retry retry, Instant until) {
             return new Activity(
-                    initialised, until, Times.later(quietSince, until), backgroundTasks, sleeps.plus(retry));
+                    initialised, until, Times.later(quietSince, until), backgroundTasks, openTools, sleeps.plus(retry));
+        }
+
+        Activity plusOpenTools(int count) {
+            return new Activity(
+                    initialised, workingSince, quietSince, backgroundTasks, Math.max(0, openTools + count), sleeps);
         }
 
         Activity withBackgroundTasks(int count) {
-            return new Activity(initialised, workingSince, quietSince, count, sleeps);
+            return new Activity(initialised, workingSince, quietSince, count, openTools, sleeps);
         }
     }
 
@@ -66,7 +78,7 @@ record Launch(
     record Result(StreamEvent.Outcome outcome, Answer answer, long failedSubagents) {}
 
     static Launch of(LaunchOrder order, Instant at) {
-        return new Launch(order, new Activity(false, at, at, 0, Sleeps.NONE), Exchange.NONE, null, null);
+        return new Launch(order, new Activity(false, at, at, 0, 0, Sleeps.NONE), Exchange.NONE, null, null);
     }
 
     Launch with(Activity newActivity) {

@@ -18,7 +18,8 @@ record Ledger(
         Cost closedCost,
         Cost openCost,
         @Nullable String cliVersion,
-        @Nullable String model) {
+        @Nullable String model,
+        @Nullable String commit) {
     static Ledger inheriting(Progress earlier) {
         return new Ledger(
                 0,
@@ -27,7 +28,8 @@ record Ledger(
                 Cost.NONE,
                 earlier.cost(),
                 earlier.cliVersion(),
-                earlier.model());
+                earlier.model(),
+                earlier.commit());
     }
 
     Cost cost() {
@@ -42,21 +44,26 @@ record Ledger(
                 costContinues ? closedCost : cost(),
                 costContinues ? openCost : Cost.NONE,
                 cliVersion,
-                model);
+                model,
+                commit);
     }
 
     /** A killed process's share is missing from later totals, so a smaller total never replaces a larger. */
     Ledger reported(Cost total) {
         return total.usd() < openCost.usd()
                 ? this
-                : new Ledger(launches, attempts, work, closedCost, total, cliVersion, model);
+                : new Ledger(launches, attempts, work, closedCost, total, cliVersion, model, commit);
     }
 
     Ledger with(Work newWork) {
-        return new Ledger(launches, attempts, newWork, closedCost, openCost, cliVersion, model);
+        return new Ledger(launches, attempts, newWork, closedCost, openCost, cliVersion, model, commit);
     }
 
     Ledger using(@Nullable String newCliVersion, @Nullable String newModel) {
-        return new Ledger(launches, attempts, work, closedCost, openCost, newCliVersion, newModel);
+        return new Ledger(launches, attempts, work, closedCost, openCost, newCliVersion, newModel, commit);
+    }
+
+    Ledger at(String newCommit) {
+        return new Ledger(launches, attempts, work, closedCost, openCost, cliVersion, model, newCommit);
     }
 }

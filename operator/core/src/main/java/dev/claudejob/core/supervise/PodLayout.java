@@ -19,6 +19,12 @@ public final class PodLayout {
     /** What the launcher's steps write. The agent can forge all of it. */
     public static final String OUTPUT = ROOT + "/output";
 
+    /** The Secret of workspace.git. Agent only. */
+    public static final String GIT_KEYS = ROOT + "/git";
+
+    /** The volume of transcript.claimName. Sidecar only. */
+    public static final String TRANSCRIPTS = ROOT + "/transcripts";
+
     public static final String HOME = ROOT + "/home";
     public static final String WORKSPACE = "/workspace";
     public static final String PLAN_FILE = "plan";

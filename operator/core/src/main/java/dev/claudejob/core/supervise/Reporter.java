@@ -10,7 +10,6 @@ import dev.claudejob.core.status.Report;
 import dev.claudejob.core.status.Standing;
 import java.time.Duration;
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 
 /** Puts the sidecar's state into words and totals for the operator. */
 public final class Reporter {
@@ -36,7 +35,9 @@ public final class Reporter {
                 : null;
         Standing standing = switch (state.stage()) {
             case Stage.Ended ended -> ended.verdict();
-            case Stage.Installing install -> installing(plan, install.trouble());
+            case Stage.Preparing stage -> ChoreRules.standing(stage);
+            case Stage.Checking _ ->
+                Standing.of(Phase.Running, Reason.Working, "The agent has answered, and the check is running.");
             case Stage.Live _, Stage.Resting _ ->
                 outage != null && nextTry != null
                         ? waiting(plan, state, outage, nextTry)
@@ -47,32 +48,24 @@ public final class Reporter {
                                         ? "The agent is working."
                                         : "Trying again; the API has not answered yet.");
         };
+        // A sleep counts once it is over: a total that grew meanwhile would cost the API server a write for each line.
+        Instant countedUntil =
+                outage != null && state.settledAt() == null ? outage.last().at() : asOf;
         Ledger ledger = state.ledger();
         var progress = new Progress(
                 ledger.attempts(),
                 ledger.work(),
-                state.waits().status(asOf, nextTry),
+                state.waits().status(countedUntil, nextTry),
                 ledger.cost(),
                 ledger.cliVersion(),
-                ledger.model());
+                ledger.model(),
+                ledger.commit());
         return new Report(
                 0,
                 standing,
                 progress,
                 state.stage() instanceof Stage.Ended ended ? ended.answer() : null,
                 state.settledAt());
-    }
-
-    private static Standing installing(RunPlan plan, @Nullable String trouble) {
-        return trouble == null
-                ? Standing.of(
-                        Phase.Pending,
-                        Reason.Starting,
-                        "Installing Claude Code " + plan.cli().version() + ".")
-                : Standing.of(
-                        Phase.Pending,
-                        Reason.InstallFailed,
-                        "The download of the CLI failed (%s); retrying while slack lasts.".formatted(trouble));
     }
 
     private static Standing waiting(RunPlan plan, RunState state, Outage outage, Instant nextTry) {

@@ -1,5 +1,7 @@
 package dev.claudejob.core.supervise;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.claudejob.core.CliVersion;
 import dev.claudejob.core.budget.Budget;
 import dev.claudejob.core.budget.Window;
@@ -18,7 +20,19 @@ import org.jspecify.annotations.Nullable;
  * @param resume whether an earlier pod's conversation must be continued
  */
 public record RunPlan(
-        String sessionId, Cli cli, Window window, Limits limits, Budget budget, Progress inherited, boolean resume) {
+        String sessionId,
+        Cli cli,
+        Window window,
+        Limits limits,
+        Budget budget,
+        Progress inherited,
+        boolean resume,
+        RunOptions options) {
+    /** A pod of an earlier release has no options. */
+    public RunPlan {
+        options = requireNonNullElse(options, RunOptions.NONE);
+    }
+
     /**
      * @param mirror where to download it; null when the image has its own
      * @param arguments the job's own flags

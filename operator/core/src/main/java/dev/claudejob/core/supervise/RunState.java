@@ -8,6 +8,7 @@ import dev.claudejob.core.status.Standing;
 import dev.claudejob.core.stream.StreamEvent;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,15 +26,22 @@ public record RunState(
     public static RunState initial(RunPlan plan) {
         Progress earlier = plan.inherited();
         return new RunState(
-                new Stage.Installing(null, 0),
+                new Stage.Preparing(Chore.INSTALL, null, 0),
                 Ledger.inheriting(earlier),
                 Waits.inheriting(earlier.retry()),
                 false,
                 null);
     }
 
-    public boolean installing() {
-        return stage instanceof Stage.Installing;
+    public boolean preparing() {
+        return stage instanceof Stage.Preparing;
+    }
+
+    /** The number that the check has among this pod's launches, while it should be running. */
+    public OptionalLong check() {
+        return stage instanceof Stage.Checking && !podStopping
+                ? OptionalLong.of(ledger.launches() + 1)
+                : OptionalLong.empty();
     }
 
     public boolean ended() {
@@ -50,14 +58,28 @@ public record RunState(
         return stage instanceof Stage.Live(Launch launch) && launch.stop() != null;
     }
 
-    public RunState afterDownloadFailed(String trouble) {
-        return stage instanceof Stage.Installing before
-                ? with(new Stage.Installing(trouble, before.failures() + 1))
+    public RunState afterChoreBegan(Chore chore) {
+        return preparing() ? with(new Stage.Preparing(chore, null, 0)) : this;
+    }
+
+    public RunState afterChoreFailed(String trouble) {
+        return stage instanceof Stage.Preparing before
+                ? with(new Stage.Preparing(before.chore(), trouble, before.failures() + 1))
                 : this;
     }
 
-    public RunState afterInstall() {
-        return installing() ? with(new Stage.Resting(true)) : this;
+    public RunState afterCheckout(String commit) {
+        return with(ledger.at(commit));
+    }
+
+    public RunState afterChores() {
+        return preparing() ? with(new Stage.Resting(true)) : this;
+    }
+
+    public RunState afterCheck(RunPlan plan, Exit exit, Instant at) {
+        return stage instanceof Stage.Checking checking
+                ? endedWith(CheckRules.verdict(plan, exit), checking.answer(), at)
+                : this;
     }
 
     public RunState afterLine(RunPlan plan, StreamEvent event, Instant at) {
@@ -85,7 +107,8 @@ public record RunState(
         return switch (action) {
             case Action.Wait() -> this;
             case Action.AssumeExit() -> afterExit(plan, new Exit(0, false, ""), at);
-            case Action.End(Standing verdict) -> endedWith(verdict, null, at);
+            case Action.End(Standing verdict) ->
+                endedWith(verdict, stage instanceof Stage.Checking checking ? checking.answer() : null, at);
             case Action.Interrupt(Stop.Why why, Standing verdict) ->
                 stage instanceof Stage.Live(Launch launch)
                         ? with(new Stage.Live(launch.stopped(why, verdict, at)))

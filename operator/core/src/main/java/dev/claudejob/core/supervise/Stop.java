@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 public record Stop(Why why, Instant at, @Nullable Standing verdict, boolean heldBack) {
     public enum Why {
         END_RUN,
+        /** The CLI is not set up as the job asks, so not even an answer counts. */
+        UNFIT,
         TRY_NOW,
         HUNG,
         LINGERING,

@@ -13,13 +13,16 @@ final class StreamRules {
     private StreamRules() {}
 
     static RunState apply(RunPlan plan, RunState before, Launch earlier, StreamEvent event, Instant at) {
-        Launch launch = earlier.with(earlier.activity().heard(at));
+        Launch launch = earlier.with(earlier.activity().heard(at).plusOpenTools(toolsOpenedBy(event)));
         RunState state = before.with(launch);
         Ledger ledger = state.ledger();
         return switch (event) {
-            case StreamEvent.Init(String version, String model) ->
-                state.with(launch.with(launch.activity().begun()).withResult(null))
-                        .with(ledger.using(version, model));
+            case StreamEvent.Init init ->
+                state.with(begun(plan, launch, init, at)).with(ledger.using(init.version(), init.model()));
+            case StreamEvent.ModelSwitch(String model) ->
+                plan.options().caseTimeout() == null
+                        ? state
+                        : state.with(launch.stopped(Stop.Why.UNFIT, Verdicts.modelSwitched(model), at));
             case StreamEvent.Reply reply -> replied(state, launch, reply, at);
             // During an outage a tool result is a subagent that gave up or was stopped, which is no work.
             case StreamEvent.ToolResult _ ->
@@ -32,11 +35,28 @@ final class StreamRules {
                 state.with(ledger.with(ledger.work().plusFailures(List.of(tool), 0)));
             case StreamEvent.BackgroundTasks(int count) ->
                 state.with(launch.with(launch.activity().withBackgroundTasks(count)));
-            case StreamEvent.Result result -> concluded(state, launch, result);
+            case StreamEvent.Result result -> concluded(plan, state, launch, result);
             case StreamEvent.Unreadable() ->
                 state.with(ledger.with(ledger.work().plusSkippedLine()));
             case StreamEvent.Other() -> state;
         };
+    }
+
+    private static int toolsOpenedBy(StreamEvent event) {
+        return switch (event) {
+            case StreamEvent.Reply reply when !reply.fromSubagent() -> reply.toolCalls();
+            case StreamEvent.ToolResult(boolean fromSubagent) when !fromSubagent -> -1;
+            default -> 0;
+        };
+    }
+
+    private static Launch begun(RunPlan plan, Launch launch, StreamEvent.Init init, Instant at) {
+        Launch begun = launch.with(launch.activity().begun()).withResult(null);
+        List<String> unconnected = plan.options().mcpServers().keySet().stream()
+                .filter(name -> !init.mcpServers().contains(name))
+                .sorted()
+                .toList();
+        return unconnected.isEmpty() ? begun : begun.stopped(Stop.Why.UNFIT, Verdicts.mcpUnconnected(unconnected), at);
     }
 
     private static RunState replied(RunState state, Launch launch, StreamEvent.Reply reply, Instant at) {
@@ -89,7 +109,7 @@ final class StreamRules {
         return state.with(sleeping.with(exchange)).with(state.waits().failed(failure));
     }
 
-    private static RunState concluded(RunState state, Launch launch, StreamEvent.Result result) {
+    private static RunState concluded(RunPlan plan, RunState state, Launch launch, StreamEvent.Result result) {
         Ledger ledger = state.ledger().reported(result.cost());
         RunState next = state.with(ledger.with(ledger.work().plusFailures(result.deniedTools(), 0)));
         // A result that was complete before our signal stands, whatever the signal makes the CLI print.
@@ -97,7 +117,17 @@ final class StreamRules {
             return next;
         }
         return next.with(learning(launch, result.error())
-                .withResult(new Launch.Result(result.outcome(), Answer.of(result.text()), result.failedSubagents())));
+                .withResult(new Launch.Result(
+                        outcome(plan, result),
+                        Answer.of(result.text(), result.structured()),
+                        result.failedSubagents())));
+    }
+
+    private static StreamEvent.Outcome outcome(RunPlan plan, StreamEvent.Result result) {
+        boolean unstructured = result.outcome() == StreamEvent.Outcome.ANSWERED
+                && plan.options().structuredOutput()
+                && !result.structured();
+        return unstructured ? StreamEvent.Outcome.UNSTRUCTURED : result.outcome();
     }
 
     private static Launch learning(Launch launch, ApiError error) {

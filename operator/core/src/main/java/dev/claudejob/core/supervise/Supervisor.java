@@ -17,7 +17,7 @@ public final class Supervisor {
     private static final Duration CREDENTIAL_PATIENCE = Duration.ofSeconds(15);
 
     private static final Duration SPEND_CAP_SUSPICION = Duration.ofSeconds(30);
-    private static final int LEAST_DOWNLOAD_TRIES = 3;
+
     private static final Duration EXIT_PATIENCE = Duration.ofSeconds(10);
 
     /** A try that the CLI will make this soon is not worth a restart. */
@@ -34,7 +34,9 @@ public final class Supervisor {
             return WAIT;
         }
         return switch (state.stage()) {
-            case Stage.Installing install -> whileInstalling(plan, state, install, now);
+            case Stage.Preparing stage ->
+                endOrWait(ChoreRules.verdict(plan, state, stage, tooLate(plan, state, now), now));
+            case Stage.Checking stage -> endOrWait(CheckRules.overdue(plan, stage, now));
             case Stage.Resting(boolean newAttempt) -> betweenLaunches(plan, state, newAttempt, now);
             case Stage.Live(Launch launch) ->
                 launch.stop() == null
@@ -44,15 +46,8 @@ public final class Supervisor {
         };
     }
 
-    private static Action whileInstalling(RunPlan plan, RunState state, Stage.Installing install, Instant now) {
-        Optional<Standing> tooLate = tooLate(plan, state, now);
-        boolean slackGone =
-                Times.reached(now, plan.window().slackEnd(state.ledger().work().worked()));
-        if (install.trouble() != null
-                && (tooLate.isPresent() || (slackGone && install.failures() >= LEAST_DOWNLOAD_TRIES))) {
-            return new Action.End(Verdicts.downloadNeverSucceeded(install.trouble()));
-        }
-        return tooLate.isPresent() ? new Action.End(tooLate.get()) : WAIT;
+    private static Action endOrWait(Optional<Standing> verdict) {
+        return verdict.isPresent() ? new Action.End(verdict.get()) : WAIT;
     }
 
     private static Action betweenLaunches(RunPlan plan, RunState state, boolean newAttempt, Instant now) {
@@ -79,12 +74,27 @@ public final class Supervisor {
         if (Times.reached(now, plan.window().stopTime())) {
             return new Action.Interrupt(Stop.Why.END_RUN, Verdicts.outOfTime(plan, state, now));
         }
+        Duration caseTimeout = plan.options().caseTimeout();
+        if (caseTimeout != null
+                && !lastWordSaid
+                && workingTime(state, launch, now).compareTo(caseTimeout) >= 0) {
+            return new Action.Interrupt(Stop.Why.END_RUN, Verdicts.caseTimeout(caseTimeout));
+        }
         Outage outage = lastWordSaid ? null : state.waits().ongoing();
         // Only a sleeping CLI is interrupted for an outage: a try under way may be succeeding.
         if (outage != null && now.isBefore(outage.last().nextTry())) {
             return whileSleeping(plan, state, launch, outage, now);
         }
         return silence.compareTo(plan.limits().idleTimeout()) >= 0 ? new Action.Interrupt(Stop.Why.HUNG, null) : WAIT;
+    }
+
+    /** A tool under way is the agent's doing. A request under way may yet prove to be an outage. */
+    private static Duration workingTime(RunState state, Launch launch, Instant now) {
+        boolean inTool = launch.activity().openTools() > 0 && !state.waits().open();
+        return state.ledger()
+                .work()
+                .worked()
+                .plus(inTool ? Times.elapsed(launch.activity().workingSince(), now) : Duration.ZERO);
     }
 
     private static Action whileSleeping(RunPlan plan, RunState state, Launch launch, Outage outage, Instant now) {
@@ -108,11 +118,20 @@ public final class Supervisor {
     /** The launcher kills within seconds. If even that shows no exit, the outcome must still be recorded in time. */
     private static Action whileStopping(RunPlan plan, RunState state, Stop stop, Instant now) {
         boolean lastMoment = Times.reached(now, plan.window().deadline().minusSeconds(1));
-        if (stop.why() == Stop.Why.END_RUN || stop.why() == Stop.Why.LINGERING) {
+        if (stop.verdict() != null || stop.why() == Stop.Why.LINGERING) {
             return lastMoment || Times.reached(now, stop.at().plus(EXIT_PATIENCE)) ? new Action.AssumeExit() : WAIT;
         }
         // A second process must not be launched beside one that may be alive.
         return lastMoment ? new Action.End(Verdicts.outOfTime(plan, state, now)) : WAIT;
+    }
+
+    /** Whether no try is due for so long, so that there is little to look for. */
+    public static boolean asleepFor(RunPlan plan, RunState state, Instant now, Duration time) {
+        Outage outage = state.waits().ongoing();
+        return outage != null
+                && !state.interrupting()
+                && !state.ended()
+                && nextTry(plan, state, outage).isAfter(now.plus(time));
     }
 
     /** When the next try will really be made, which for a long sleep is the last try. */

@@ -1,5 +1,6 @@
 package dev.claudejob.core.supervise;
 
+import dev.claudejob.core.Text;
 import dev.claudejob.core.Times;
 import dev.claudejob.core.schedule.GoDuration;
 import dev.claudejob.core.status.Exhaustion;
@@ -55,6 +56,8 @@ final class Verdicts {
             case Slack -> "waiting longer could not meet the deadline; schedule the job earlier or move the deadline";
             case MaxOverloadWait -> "retry.maxOverloadWait allows no more; raise it to wait longer";
             case MaxUsageLimitWait -> "retry.maxUsageLimitWait allows no more; raise it to wait longer";
+            case CaseTimeout ->
+                "the model had not answered once in caseTimeout; the suite tries the case again after the others";
             case MaxAttempts ->
                 "all %d attempts are used; raise retry.maxAttempts%s"
                         .formatted(
@@ -135,11 +138,31 @@ final class Verdicts {
                         .formatted(exit.code(), lastWords));
     }
 
-    static Standing downloadNeverSucceeded(String trouble) {
+    static Standing unstructured(String lastWords) {
         return Standing.failed(
-                Reason.InstallFailed,
-                "The CLI could not be downloaded while slack lasted (%s); check the chart's cli.mirror and the pod's network."
-                        .formatted(trouble));
+                Reason.NoResult,
+                "The agent gave no output that fits outputSchema (%s); ask for it in the prompt, or loosen the schema."
+                        .formatted(Text.excerpt(lastWords, 400)));
+    }
+
+    static Standing mcpUnconnected(List<String> servers) {
+        return Standing.failed(
+                Reason.SetupFailed,
+                "The MCP server %s did not connect; check its command, address and credentials in mcpServers."
+                        .formatted(String.join(", ", servers)));
+    }
+
+    static Standing modelSwitched(String model) {
+        return Standing.failed(
+                Reason.ModelNotFound,
+                "The CLI switched to %s, which would be scored as another model; use a full model id that this account can use."
+                        .formatted(model));
+    }
+
+    static Standing caseTimeout(Duration timeout) {
+        return Standing.failed(
+                Reason.CaseTimeout,
+                "The agent worked for caseTimeout, %s, without finishing.".formatted(GoDuration.format(timeout)));
     }
 
     static String describe(Fault fault) {

@@ -12,8 +12,9 @@ class StreamParserTest {
             "{\"subtype\":\"success\",\"is_error\":false,\"result\":\"%s\",\"type\":\"result\"}\n";
 
     private final List<StreamEvent> events = new ArrayList<>();
-    private final LineSplitter parser =
-            StreamParser.feeding(new Masker(List.of("secret-é-value"))::mask, (event, _) -> events.add(event));
+    private final LineSplitter parser = new LineSplitter(
+            StreamParser.MAX_LINE_BYTES,
+            new StreamParser(new Masker(List.of("secret-é-value"))::mask, (event, _) -> events.add(event)));
 
     @Test
     void junkIsSkippedAndTheRestIsIntactAByteAtATime() {

@@ -79,7 +79,7 @@ final class ModelCli {
         variables = order.variables();
         turnsLeft = requireNonNullElse(order.turnsLeft(), Long.MAX_VALUE);
         turn = order.resume() ? turn : 0;
-        pending.add(new Line(now + 300, new StreamEvent.Init(version.toString(), "model")));
+        pending.add(new Line(now + 300, new StreamEvent.Init(version.toString(), "model", List.of())));
         newRequest(now + 400);
     }
 
@@ -187,7 +187,7 @@ final class ModelCli {
 
     private void end(long at, Outcome outcome, ApiError error) {
         nextRequestAt = Long.MAX_VALUE;
-        pending.add(new Line(at, new StreamEvent.Result(outcome, "text", error, Cost.NONE, List.of(), 0)));
+        pending.add(new Line(at, new StreamEvent.Result(outcome, "text", false, error, Cost.NONE, List.of(), 0)));
         pending.add(new Line(at + 20, null));
     }
 

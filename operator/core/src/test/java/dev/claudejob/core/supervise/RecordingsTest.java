@@ -107,8 +107,9 @@ class RecordingsTest {
                 .containsExactly(actual);
     }
 
+    /** The last recording ends in a sleep, which counts once it is over. */
     @ParameterizedTest
-    @CsvSource({"2.1.358-wd-500-long, 217", "2.1.358-oauth-wd-usage-heartbeat-ok, 65", "2.1.358-wd-529-long, 1299"})
+    @CsvSource({"2.1.358-wd-500-long, 217", "2.1.358-oauth-wd-usage-heartbeat-ok, 65", "2.1.358-wd-529-long, 941"})
     void heartbeatsAddNothingToTheWait(String name, long seconds) throws IOException {
         assertThat(play(name).progress().retry().waitedSeconds()).isBetween(seconds - 1, seconds);
     }
@@ -181,11 +182,12 @@ class RecordingsTest {
         Iterator<String> offsets = Files.readAllLines(RECORDINGS.resolve("timing/" + recording.name + ".txt"))
                 .iterator();
         var state = new AtomicReference<>(TestPlans.launched(plan));
-        LineSplitter parser = StreamParser.feeding(new Masker(List.of())::mask, (event, _) -> {
-            RunState next = state.get().afterLine(plan, event, TestPlans.START.plusMillis((long)
-                    (Double.parseDouble(offsets.next()) * 1000)));
-            state.set(reload ? Json.read(Json.write(next), RunState.class) : next);
-        });
+        LineSplitter parser = new LineSplitter(
+                StreamParser.MAX_LINE_BYTES, new StreamParser(new Masker(List.of())::mask, (event, _) -> {
+                    RunState next = state.get().afterLine(plan, event, TestPlans.START.plusMillis((long)
+                            (Double.parseDouble(offsets.next()) * 1000)));
+                    state.set(reload ? Json.read(Json.write(next), RunState.class) : next);
+                }));
         for (int at = 0; at < bytes.length; ) {
             int size = Math.min(chunkSizes.get(), bytes.length - at);
             parser.feed(Arrays.copyOfRange(bytes, at, at + size), size);

@@ -50,7 +50,7 @@ class SimulationTest {
                 limits);
         var cli = new ModelCli(plan.cli().version(), random.nextBoolean(), faults, turnMs, random);
 
-        RunState state = RunState.initial(plan).afterInstall();
+        RunState state = RunState.initial(plan).afterChores();
         long now = 0;
         while (true) {
             while (cli.nextActivity() <= now) {

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SupervisorTest {
-    private static final StreamEvent INIT = new StreamEvent.Init("2.1.358", "model");
+    private static final StreamEvent INIT = new StreamEvent.Init("2.1.358", "model", List.of());
     private static final StreamEvent TOOL_CALL = new StreamEvent.Reply("1", "model", 1, false);
     private static final Action WAIT = new Action.Wait();
 
@@ -29,7 +29,7 @@ class SupervisorTest {
     @ParameterizedTest
     @CsvSource({"7259, Start", "7261, End"})
     void aRunStartsUpToAMinuteLate(long seconds, String action) {
-        state = RunState.initial(plan).afterInstall();
+        state = RunState.initial(plan).afterChores();
 
         assertThat(decide(seconds).getClass().getSimpleName()).isEqualTo(action);
     }
@@ -130,9 +130,9 @@ class SupervisorTest {
     @Test
     void aDownloadIsRetriedUntilTheSlackEnds() {
         state = RunState.initial(plan)
-                .afterDownloadFailed("a")
-                .afterDownloadFailed("b")
-                .afterDownloadFailed("refused");
+                .afterChoreFailed("a")
+                .afterChoreFailed("b")
+                .afterChoreFailed("refused");
 
         assertThat(decide(7199)).isEqualTo(WAIT);
         assertThat(((Action.End) decide(7200)).verdict().message()).contains("refused");
@@ -147,7 +147,7 @@ class SupervisorTest {
     }
 
     private static StreamEvent result(Outcome outcome, double usd) {
-        return new StreamEvent.Result(outcome, "text", ApiError.NONE, new Cost(usd, Tokens.NONE), List.of(), 0);
+        return new StreamEvent.Result(outcome, "text", false, ApiError.NONE, new Cost(usd, Tokens.NONE), List.of(), 0);
     }
 
     private void line(long seconds, StreamEvent... events) {

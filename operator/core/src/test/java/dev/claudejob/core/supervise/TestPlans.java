@@ -21,11 +21,18 @@ final class TestPlans {
     static RunPlan of(String version, Window window, RunPlan.Limits limits) {
         var cli = new RunPlan.Cli(CliVersion.parse(version), null, List.of(), null, false, "1Gi");
         return new RunPlan(
-                "session", cli, window, limits, Budget.derive(window, Duration.ZERO, START), Progress.NONE, false);
+                "session",
+                cli,
+                window,
+                limits,
+                Budget.derive(window, Duration.ZERO, START),
+                Progress.NONE,
+                false,
+                RunOptions.NONE);
     }
 
     static RunState launched(RunPlan plan) {
-        RunState ready = RunState.initial(plan).afterInstall();
+        RunState ready = RunState.initial(plan).afterChores();
         return ready.after(plan, Supervisor.decide(plan, ready, START), START);
     }
 }

@@ -2,15 +2,15 @@
 apiVersion: "apiextensions.k8s.io/v1"
 kind: "CustomResourceDefinition"
 metadata:
-  name: "clauderuns.claudejob.dev"
+  name: "claudesuites.claudejob.dev"
 spec:
   group: "claudejob.dev"
   names:
-    kind: "ClaudeRun"
-    plural: "clauderuns"
+    kind: "ClaudeSuite"
+    plural: "claudesuites"
     shortNames:
-    - "crun"
-    singular: "clauderun"
+    - "csuite"
+    singular: "claudesuite"
   scope: "Namespaced"
   versions:
   - additionalPrinterColumns:
@@ -22,18 +22,26 @@ spec:
       name: "Reason"
       priority: 0
       type: "string"
-    - jsonPath: ".status.retry.count"
-      name: "Retries"
+    - jsonPath: ".status.passed"
+      name: "Passed"
+      priority: 0
+      type: "integer"
+    - jsonPath: ".status.failed"
+      name: "Failed"
+      priority: 0
+      type: "integer"
+    - jsonPath: ".status.errors"
+      name: "Errors"
+      priority: 0
+      type: "integer"
+    - jsonPath: ".status.total"
+      name: "Total"
       priority: 0
       type: "integer"
     - jsonPath: ".status.costUSD"
       name: "Cost"
       priority: 0
       type: "number"
-    - jsonPath: ".spec.deadline"
-      name: "Deadline"
-      priority: 0
-      type: "string"
     - jsonPath: ".metadata.creationTimestamp"
       name: "Age"
       priority: 0
@@ -45,62 +53,327 @@ spec:
     name: "v1alpha1"
     schema:
       openAPIV3Schema:
-        description: "One run of a ClaudeJob, with a frozen copy of its spec and absolute\
-          \ times."
+        description: "Eval cases run on a matrix of CLI versions and models, with\
+          \ scores that outages cannot distort."
         properties:
           spec:
-            description: "Written by the operator. Only cancel may be changed."
+            description: "The cases, the versions and models to run them on, and by\
+              \ when."
             properties:
-              cancel:
-                description: "Set to true to stop the run."
-                type: "boolean"
+              caseTimeout:
+                anyOf:
+                - type: "integer"
+                - type: "string"
+                description: "The working time after which a case fails. Waits do\
+                  \ not count. Default: three times expectedDuration."
+                x-kubernetes-int-or-string: true
+                x-kubernetes-validations:
+                - message: "must be a number with a unit of s, m or h, such as 90m\
+                    \ or 1h30m"
+                  rule: "type(self) == string && self.matches('^(([0-9]+[.]?[0-9]*|[.][0-9]+)(ns|us|µ\
+                    s|ms|s|m|h))+$')"
+              cases:
+                description: "The cases, up to 1,000."
+                items:
+                  properties:
+                    check:
+                      description: "As in a ClaudeJob. It replaces the template's."
+                      maxLength: 8000
+                      minLength: 1
+                      type: "string"
+                    env:
+                      description: "Added to the template's env; a variable of the\
+                        \ same name is replaced."
+                      items:
+                        properties:
+                          name:
+                            description: "As in the Kubernetes API: env.name."
+                            type: "string"
+                          value:
+                            description: "As in the Kubernetes API: env.value."
+                            type: "string"
+                          valueFrom:
+                            description: "As in the Kubernetes API: env.valueFrom."
+                            properties:
+                              configMapKeyRef:
+                                description: "As in the Kubernetes API: valueFrom.configMapKeyRef."
+                                properties:
+                                  key:
+                                    description: "As in the Kubernetes API: configMapKeyRef.key."
+                                    type: "string"
+                                  name:
+                                    description: "As in the Kubernetes API: configMapKeyRef.name."
+                                    type: "string"
+                                  optional:
+                                    description: "As in the Kubernetes API: configMapKeyRef.optional."
+                                    type: "boolean"
+                                type: "object"
+                              fieldRef:
+                                description: "As in the Kubernetes API: valueFrom.fieldRef."
+                                properties:
+                                  apiVersion:
+                                    description: "As in the Kubernetes API: fieldRef.apiVersion."
+                                    type: "string"
+                                  fieldPath:
+                                    description: "As in the Kubernetes API: fieldRef.fieldPath."
+                                    type: "string"
+                                type: "object"
+                              fileKeyRef:
+                                description: "As in the Kubernetes API: valueFrom.fileKeyRef."
+                                properties:
+                                  key:
+                                    description: "As in the Kubernetes API: fileKeyRef.key."
+                                    type: "string"
+                                  optional:
+                                    description: "As in the Kubernetes API: fileKeyRef.optional."
+                                    type: "boolean"
+                                  path:
+                                    description: "As in the Kubernetes API: fileKeyRef.path."
+                                    type: "string"
+                                  volumeName:
+                                    description: "As in the Kubernetes API: fileKeyRef.volumeName."
+                                    type: "string"
+                                type: "object"
+                              resourceFieldRef:
+                                description: "As in the Kubernetes API: valueFrom.resourceFieldRef."
+                                properties:
+                                  containerName:
+                                    description: "As in the Kubernetes API: resourceFieldRef.containerName."
+                                    type: "string"
+                                  divisor:
+                                    anyOf:
+                                    - type: "integer"
+                                    - type: "string"
+                                    description: "As in the Kubernetes API: resourceFieldRef.divisor."
+                                    x-kubernetes-int-or-string: true
+                                  resource:
+                                    description: "As in the Kubernetes API: resourceFieldRef.resource."
+                                    type: "string"
+                                type: "object"
+                              secretKeyRef:
+                                description: "As in the Kubernetes API: valueFrom.secretKeyRef."
+                                properties:
+                                  key:
+                                    description: "As in the Kubernetes API: secretKeyRef.key."
+                                    type: "string"
+                                  name:
+                                    description: "As in the Kubernetes API: secretKeyRef.name."
+                                    type: "string"
+                                  optional:
+                                    description: "As in the Kubernetes API: secretKeyRef.optional."
+                                    type: "boolean"
+                                type: "object"
+                            type: "object"
+                        required:
+                        - "name"
+                        type: "object"
+                      maxItems: 32
+                      type: "array"
+                      x-kubernetes-validations:
+                      - message: "CLAUDE_CODE_RETRY_WATCHDOG is always on; to wait\
+                          \ less, set retry.maxOverloadWait"
+                        rule: "self.all(e, e.name != 'CLAUDE_CODE_RETRY_WATCHDOG')"
+                      - message: "CLAUDE_CODE_RETRY_WATCHDOG_MAX_WAIT_MS is derived\
+                          \ from deadline; to wait less, set retry.maxOverloadWait"
+                        rule: "self.all(e, e.name != 'CLAUDE_CODE_RETRY_WATCHDOG_MAX_WAIT_MS')"
+                      - message: "CLAUDE_CODE_RETRY_WATCHDOG_MAX_USAGE_LIMIT_WAIT_MS\
+                          \ is derived from deadline; to wait less, set retry.maxUsageLimitWait"
+                        rule: "self.all(e, e.name != 'CLAUDE_CODE_RETRY_WATCHDOG_MAX_USAGE_LIMIT_WAIT_MS')"
+                      - message: "CLAUDE_CODE_MAX_RETRIES is derived from deadline;\
+                          \ to wait less, set retry.maxOverloadWait"
+                        rule: "self.all(e, e.name != 'CLAUDE_CODE_MAX_RETRIES')"
+                      - message: "CLAUDE_CONFIG_DIR is set for each run; to keep the\
+                          \ conversation on a volume, set workspace.claimName"
+                        rule: "self.all(e, e.name != 'CLAUDE_CONFIG_DIR')"
+                    name:
+                      description: "A name for reports, unique in the suite. Renaming\
+                        \ a case runs nothing."
+                      maxLength: 128
+                      minLength: 1
+                      type: "string"
+                    prompt:
+                      description: "As in a ClaudeJob."
+                      maxLength: 200000
+                      type: "string"
+                    promptFrom:
+                      description: "As in a ClaudeJob."
+                      properties:
+                        configMapKeyRef:
+                          description: "A key of a ConfigMap in this namespace."
+                          properties:
+                            key:
+                              description: "The key that holds the prompt."
+                              type: "string"
+                            name:
+                              description: "The ConfigMap's name."
+                              maxLength: 253
+                              minLength: 1
+                              pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                              type: "string"
+                          required:
+                          - "key"
+                          - "name"
+                          type: "object"
+                      required:
+                      - "configMapKeyRef"
+                      type: "object"
+                  required:
+                  - "name"
+                  type: "object"
+                  x-kubernetes-validations:
+                  - message: "set exactly one of prompt and promptFrom"
+                    rule: "has(self.prompt) != has(self.promptFrom)"
+                maxItems: 1000
+                minItems: 1
+                type: "array"
+                x-kubernetes-list-map-keys:
+                - "name"
+                x-kubernetes-list-type: "map"
               deadline:
-                description: "When the result is needed, without allowLate."
-                format: "date-time"
-                type: "string"
-              origin:
-                description: "Why the run exists."
+                description: "at or after gives the suite's end, and expectedDuration\
+                  \ one case's work. By default the cases' work is taken to fill a\
+                  \ third of the time."
                 properties:
-                  contentHash:
-                    description: "The hash of a one-off job's work."
+                  after:
+                    anyOf:
+                    - type: "integer"
+                    - type: "string"
+                    description: "A duration from the slot or, for a one-off job,\
+                      \ from when its content was first seen."
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: "must be a number with a unit of s, m or h, such as\
+                        \ 90m or 1h30m"
+                      rule: "type(self) == string && self.matches('^(([0-9]+[.]?[0-9]*|[.][0-9]+)(ns|us|µ\
+                        s|ms|s|m|h))+$')"
+                  allowLate:
+                    anyOf:
+                    - type: "integer"
+                    - type: "string"
+                    description: "Moves the enforced deadline by this much. A run\
+                      \ that ends in that time has late: true."
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: "must be a number with a unit of s, m or h, such as\
+                        \ 90m or 1h30m"
+                      rule: "type(self) == string && self.matches('^(([0-9]+[.]?[0-9]*|[.][0-9]+)(ns|us|µ\
+                        s|ms|s|m|h))+$')"
+                  at:
+                    description: "The next HH:MM in timeZone after the slot or, for\
+                      \ a one-off job, an RFC 3339 instant."
+                    maxLength: 40
                     type: "string"
-                  jobGeneration:
-                    description: "The job's generation at that time."
-                    type: "integer"
-                  number:
-                    description: "Its place among the job's runs, from 1."
-                    type: "integer"
-                  request:
-                    description: "The value of the run-requested annotation that it\
-                      \ answers."
+                    x-kubernetes-validations:
+                    - message: "must be HH:MM such as '08:00', or an RFC 3339 instant\
+                        \ such as 2030-01-31T08:00:00Z"
+                      rule: "self.matches('^(([01]?[0-9]|2[0-3]):[0-5][0-9]|[0-9]{4}-[0-9-]{5}T[0-9:.]+(Z|[+-][0-9:]{5}))$')"
+                  before:
+                    description: "A ClaudeJob in this namespace. The deadline is its\
+                      \ first slot after this job's, whether or not it is suspended."
+                    maxLength: 52
+                    minLength: 1
                     type: "string"
-                  trigger:
-                    description: "What started it: a slot, a one-off job's content,\
-                      \ or the run-requested annotation."
-                    enum:
-                    - "Content"
-                    - "Request"
-                    - "Schedule"
-                    type: "string"
-                required:
-                - "jobGeneration"
-                - "number"
-                - "trigger"
+                  expectedDuration:
+                    anyOf:
+                    - type: "integer"
+                    - type: "string"
+                    description: "The longest that the work takes with no outage.\
+                      \ The rest of the time until the deadline is slack. Default:\
+                      \ a third of the time from slot to deadline."
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: "must be a number with a unit of s, m or h, such as\
+                        \ 90m or 1h30m"
+                      rule: "type(self) == string && self.matches('^(([0-9]+[.]?[0-9]*|[.][0-9]+)(ns|us|µ\
+                        s|ms|s|m|h))+$')"
                 type: "object"
-              resolvedPrompt:
-                description: "The text that template.promptFrom named when the run\
-                  \ was created."
+                x-kubernetes-validations:
+                - message: "set only one of at, after and before"
+                  rule: "[has(self.at), has(self.after), has(self.before)].filter(set,\
+                    \ set).size() <= 1"
+                - message: "allowLate needs at, after or before, because by default\
+                    \ a run ends by the next slot"
+                  rule: "!has(self.allowLate) || has(self.at) || has(self.after) ||\
+                    \ has(self.before)"
+                - message: "a suite needs at or after, such as {after: 8h, expectedDuration:\
+                    \ 5m}, and has no before or allowLate"
+                  rule: "(has(self.at) || has(self.after)) && !has(self.allowLate)"
+              matrix:
+                description: "Every case runs on every pair of a version and a model.\
+                  \ Such a pair is a cell."
+                properties:
+                  models:
+                    description: "Models. Default: the template's, or else the CLI's."
+                    items:
+                      maxLength: 512
+                      minLength: 1
+                      type: "string"
+                    maxItems: 16
+                    minItems: 1
+                    type: "array"
+                  versions:
+                    description: "Exact CLI versions. Default: the template's."
+                    items:
+                      maxLength: 32
+                      type: "string"
+                      x-kubernetes-validations:
+                      - message: "must be an exact version such as 2.1.301; a moving\
+                          \ tag would change the job while you sleep"
+                        rule: "self.matches('^v?[0-9]{1,6}[.][0-9]{1,6}[.][0-9]{1,6}$')"
+                      - message: "must be 2.1.199 or later; older releases have no\
+                          \ usable retry watchdog"
+                        rule: "!self.matches('^v?([01][.]|2[.]0[.]|2[.]1[.]([0-9]{1,2}|1[0-8][0-9]|19[0-8])$)')"
+                      - message: "must be an exact version such as 2.1.301; a moving\
+                          \ tag would change the job while you sleep"
+                        rule: "self.matches('^v?[0-9]{1,6}[.][0-9]{1,6}[.][0-9]{1,6}$')"
+                      - message: "must be 2.1.199 or later; older releases have no\
+                          \ usable retry watchdog"
+                        rule: "!self.matches('^v?([01][.]|2[.]0[.]|2[.]1[.]([0-9]{1,2}|1[0-8][0-9]|19[0-8])$)')"
+                    maxItems: 16
+                    minItems: 1
+                    type: "array"
+                type: "object"
+              maxCostUSD:
+                description: "The most that one execution may spend, edits and retries\
+                  \ included."
+                exclusiveMinimum: true
+                maximum: 1000000.0
+                minimum: 0.0
+                type: "number"
+              minPassRate:
+                description: "The pass rate, from 0 to 1, that every cell needs for\
+                  \ the suite to succeed. Default: 0."
+                maximum: 1.0
+                minimum: 0.0
+                type: "number"
+              parallelism:
+                description: "The most runs at once. Default: 10."
+                maximum: 200.0
+                minimum: 1.0
+                type: "integer"
+              repeats:
+                description: "How many times each case runs in each cell. Default:\
+                  \ 1."
+                maximum: 100.0
+                minimum: 1.0
+                type: "integer"
+              schedule:
+                description: "As in a ClaudeJob. Each slot runs everything. Without\
+                  \ a schedule, each run is made once."
+                maxLength: 1024
                 type: "string"
                 x-kubernetes-validations:
-                - message: "cannot change; edit the ConfigMap, or request a new run"
-                  rule: "self == oldSelf"
-              scheduledTime:
-                description: "The slot, or when a one-off or requested run was first\
-                  \ seen."
-                format: "date-time"
-                type: "string"
+                - message: "must be five fields (minute, hour, day of month, month,\
+                    \ day of week) separated by plain spaces, such as '0 5 * * *',\
+                    \ or a macro such as @daily; a zone goes in timeZone"
+                  rule: "self.matches(r'^[\\s;]*((@[a-z]+|[^\\s;]+([ \\t]+[^\\s;]+){4})[\
+                    \ \\t\\r]*([;\\n][\\s;]*|$))+$')"
+              suspend:
+                description: "Starts no more runs. Those in flight go on."
+                type: "boolean"
               template:
-                description: "The ClaudeJob's spec when the run was created."
+                description: "What all runs share: a ClaudeJob's fields for the work,\
+                  \ without its prompt, timing, lock, needs and notify."
                 properties:
                   allowedTools:
                     description: "Tools and permission rules to allow, such as WebSearch\
@@ -116,14 +389,12 @@ spec:
                     - message: "must be at most 20,000 bytes; move the rest into the\
                         \ prompt or CLAUDE.md"
                       rule: "size(bytes(self)) <= 20000"
-                  concurrencyPolicy:
-                    description: "What a new run does while an earlier one is active.\
-                      \ Forbid (the default) waits while its slack lasts, Allow runs\
-                      \ beside it, and Replace cancels it."
-                    enum:
-                    - "Allow"
-                    - "Forbid"
-                    - "Replace"
+                  check:
+                    description: "A shell command, run in the workspace after the\
+                      \ agent has answered, whose exit code decides the run. The answer\
+                      \ is in the file $CLAUDEJOB_RESULT_FILE."
+                    maxLength: 8000
+                    minLength: 1
                     type: "string"
                   credentialsSecret:
                     description: "A Secret in this namespace whose keys become environment\
@@ -132,63 +403,6 @@ spec:
                     maxLength: 253
                     minLength: 1
                     type: "string"
-                  deadline:
-                    description: "When the result is needed. Default: by the job's\
-                      \ next slot."
-                    properties:
-                      after:
-                        anyOf:
-                        - type: "integer"
-                        - type: "string"
-                        description: "A duration from the slot or, for a one-off job,\
-                          \ from when its content was first seen."
-                        x-kubernetes-int-or-string: true
-                        x-kubernetes-validations:
-                        - message: "must be a number with a unit of s, m or h, such\
-                            \ as 90m or 1h30m"
-                          rule: "type(self) == string && self.matches('^(([0-9]+[.]?[0-9]*|[.][0-9]+)(ns|us|µ\
-                            s|ms|s|m|h))+$')"
-                      allowLate:
-                        anyOf:
-                        - type: "integer"
-                        - type: "string"
-                        description: "Moves the enforced deadline by this much. A\
-                          \ run that ends in that time has late: true."
-                        x-kubernetes-int-or-string: true
-                        x-kubernetes-validations:
-                        - message: "must be a number with a unit of s, m or h, such\
-                            \ as 90m or 1h30m"
-                          rule: "type(self) == string && self.matches('^(([0-9]+[.]?[0-9]*|[.][0-9]+)(ns|us|µ\
-                            s|ms|s|m|h))+$')"
-                      at:
-                        description: "The next HH:MM in timeZone after the slot or,\
-                          \ for a one-off job, an RFC 3339 instant."
-                        maxLength: 40
-                        type: "string"
-                        x-kubernetes-validations:
-                        - message: "must be HH:MM such as '08:00', or an RFC 3339\
-                            \ instant such as 2030-01-31T08:00:00Z"
-                          rule: "self.matches('^(([01]?[0-9]|2[0-3]):[0-5][0-9]|[0-9]{4}-[0-9-]{5}T[0-9:.]+(Z|[+-][0-9:]{5}))$')"
-                      expectedDuration:
-                        anyOf:
-                        - type: "integer"
-                        - type: "string"
-                        description: "The longest that the work takes with no outage.\
-                          \ The rest of the time until the deadline is slack. Default:\
-                          \ a third of the time from slot to deadline."
-                        x-kubernetes-int-or-string: true
-                        x-kubernetes-validations:
-                        - message: "must be a number with a unit of s, m or h, such\
-                            \ as 90m or 1h30m"
-                          rule: "type(self) == string && self.matches('^(([0-9]+[.]?[0-9]*|[.][0-9]+)(ns|us|µ\
-                            s|ms|s|m|h))+$')"
-                    type: "object"
-                    x-kubernetes-validations:
-                    - message: "set only one of at and after"
-                      rule: "!(has(self.at) && has(self.after))"
-                    - message: "allowLate needs at or after, because by default a\
-                        \ run ends by the next slot"
-                      rule: "!has(self.allowLate) || has(self.at) || has(self.after)"
                   disallowedTools:
                     description: "Tools and permission rules to deny."
                     items:
@@ -299,18 +513,29 @@ spec:
                     - message: "CLAUDE_CONFIG_DIR is set for each run; to keep the\
                         \ conversation on a volume, set workspace.claimName"
                       rule: "self.all(e, e.name != 'CLAUDE_CONFIG_DIR')"
+                  extraArgs:
+                    description: "More arguments for the CLI, such as --effort=high. "
+                    items:
+                      maxLength: 1024
+                      type: "string"
+                    maxItems: 64
+                    type: "array"
+                    x-kubernetes-validations:
+                    - message: "must begin with a flag; the prompt goes in prompt"
+                      rule: "size(self) == 0 || self[0].startsWith('-')"
+                    - message: "flags that change the CLI's input, output, session\
+                        \ or settings would break supervision; remove them"
+                      rule: "self.all(a, !a.matches('^(--|-[pcrwvh].*|--(print|output-format|input-format|resume|continue|session-id|fork-session|from-pr|no-session-persistence|settings|setting-sources|bg|background|cloud|environment|desktop|teleport|remote-control|worktree|tmux|help|version)(=.*)?)$'))"
+                    - message: "use the field instead of the flag: model, fallbackModel,\
+                        \ limits, permissionMode, allowedTools, disallowedTools, outputSchema,\
+                        \ mcpServers or appendSystemPrompt"
+                      rule: "self.all(a, !a.matches('^--(model|fallback-model|max-turns|max-budget-usd|permission-mode|dangerously-skip-permissions|(dis)?allowed(T|-t)ools|json-schema|mcp-config|append-system-prompt(-file)?)(=|$)'))"
                   fallbackModel:
                     description: "The model to switch to after three overloads in\
                       \ a row."
                     maxLength: 512
                     minLength: 1
                     type: "string"
-                  historyLimit:
-                    description: "How many finished runs to keep, besides the last\
-                      \ success. Default: 5."
-                    maximum: 1000.0
-                    minimum: 0.0
-                    type: "integer"
                   limits:
                     description: "Run-wide limits on the work."
                     properties:
@@ -342,12 +567,26 @@ spec:
                         minimum: 1.0
                         type: "integer"
                     type: "object"
+                  mcpServers:
+                    additionalProperties:
+                      type: "object"
+                      x-kubernetes-preserve-unknown-fields: true
+                    description: "MCP servers by name, as in the CLI's .mcp.json:\
+                      \ a command with args and env, or type: http with a url and\
+                      \ headers. ${VAR} takes a value from the agent's environment."
+                    maxProperties: 32
+                    type: "object"
                   model:
                     description: "The model. A full id, unlike an alias, stops the\
                       \ CLI from switching to an older model after an error."
                     maxLength: 512
                     minLength: 1
                     type: "string"
+                  outputSchema:
+                    description: "A JSON Schema of an object. The answer must fit\
+                      \ it, and is in the run's status.structuredOutput."
+                    type: "object"
+                    x-kubernetes-preserve-unknown-fields: true
                   permissionMode:
                     description: "What the agent may do without being listed in allowedTools.\
                       \ Default: acceptEdits."
@@ -1744,39 +1983,6 @@ spec:
                             \ choose another"
                           rule: "self.all(v, !v.name.startsWith('claudejob-'))"
                     type: "object"
-                  prompt:
-                    description: "What the agent should do, up to 200,000 bytes. It\
-                      \ reaches the model as typed, except that @path attaches a file."
-                    type: "string"
-                    x-kubernetes-validations:
-                    - message: "must be at most 200,000 bytes; put long material in\
-                        \ a volume and name the file in the prompt"
-                      rule: "size(bytes(self)) <= 200000"
-                    - message: "must not be blank; say what the agent should do"
-                      rule: "self.trim() != ''"
-                  promptFrom:
-                    description: "Takes the prompt from a ConfigMap instead, with\
-                      \ the same limit. Each run keeps the text that it started with."
-                    properties:
-                      configMapKeyRef:
-                        description: "A key of a ConfigMap in this namespace."
-                        properties:
-                          key:
-                            description: "The key that holds the prompt."
-                            type: "string"
-                          name:
-                            description: "The ConfigMap's name."
-                            maxLength: 253
-                            minLength: 1
-                            pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
-                            type: "string"
-                        required:
-                        - "key"
-                        - "name"
-                        type: "object"
-                    required:
-                    - "configMapKeyRef"
-                    type: "object"
                   retry:
                     description: "Run-wide limits on waiting and trying again, for\
                       \ when the slack is more than you want to use."
@@ -1814,33 +2020,31 @@ spec:
                           rule: "type(self) == string && self.matches('^(([0-9]+[.]?[0-9]*|[.][0-9]+)(ns|us|µ\
                             s|ms|s|m|h))+$')"
                     type: "object"
-                  schedule:
-                    description: "Cron lines in CronJob's dialect, joined by semicolons;\
-                      \ 7 is also Sunday. Without a schedule the job runs once for\
-                      \ each content."
-                    maxLength: 1024
-                    type: "string"
-                    x-kubernetes-validations:
-                    - message: "must be five fields (minute, hour, day of month, month,\
-                        \ day of week) separated by plain spaces, such as '0 5 * *\
-                        \ *', or a macro such as @daily; a zone goes in timeZone"
-                      rule: "self.matches(r'^[\\s;]*((@[a-z]+|[^\\s;]+([ \\t]+[^\\\
-                        s;]+){4})[ \\t\\r]*([;\\n][\\s;]*|$))+$')"
-                  suspend:
-                    description: "Stops new slots, and the start of a one-off job.\
-                      \ Active runs go on, and a requested run still starts."
-                    type: "boolean"
-                  timeZone:
-                    description: "The IANA time zone of schedule and deadline.at.\
-                      \ Default: UTC."
-                    maxLength: 64
-                    type: "string"
-                    x-kubernetes-validations:
-                    - message: "use an IANA name such as Asia/Tokyo, Europe/Berlin\
-                        \ or UTC"
-                      rule: "timestamp('2000-01-01T00:00:00Z').getHours(self) >= 0"
+                  telemetry:
+                    description: "Turns on the CLI's OpenTelemetry log events."
+                    properties:
+                      attributes:
+                        additionalProperties:
+                          type: "string"
+                        description: "More resource attributes, such as team: platform."
+                        maxProperties: 32
+                        type: "object"
+                      endpoint:
+                        description: "The base URL of an OTLP/HTTP receiver, without\
+                          \ /v1/logs."
+                        maxLength: 2048
+                        type: "string"
+                        x-kubernetes-validations:
+                        - message: "must be a base URL such as http://collector.monitoring:4318;\
+                            \ credentials go in OTEL_EXPORTER_OTLP_HEADERS"
+                          rule: "self.matches(r'^https?://[^\\s/@]+(/\\S*)?$') &&\
+                            \ !self.endsWith('/v1/logs')"
+                    required:
+                    - "endpoint"
+                    type: "object"
                   tolerate:
-                    description: "Mishaps that do not fail a run that has an answer."
+                    description: "Mishaps that do not fail a run that has an answer.\
+                      \ With a check, none does."
                     items:
                       enum:
                       - "PermissionDenied"
@@ -1848,6 +2052,20 @@ spec:
                       type: "string"
                     maxItems: 8
                     type: "array"
+                  transcript:
+                    description: "Where to keep the CLI's stream-json, with secrets\
+                      \ masked. Default: nowhere."
+                    properties:
+                      claimName:
+                        description: "A PersistentVolumeClaim that gets the stream,\
+                          \ as RUN.jsonl."
+                        maxLength: 253
+                        minLength: 1
+                        type: "string"
+                      log:
+                        description: "Copies the stream to the pod's log."
+                        type: "boolean"
+                    type: "object"
                   version:
                     description: "The exact Claude Code version, 2.1.199 or later.\
                       \ A leading v is accepted."
@@ -1871,6 +2089,48 @@ spec:
                         maxLength: 253
                         minLength: 1
                         type: "string"
+                      git:
+                        description: "A repository to check out in the working folder."
+                        properties:
+                          ref:
+                            description: "A branch, a tag or a commit. Default: the\
+                              \ repository's default branch."
+                            maxLength: 255
+                            type: "string"
+                            x-kubernetes-validations:
+                            - message: "must be the name of a branch or a tag, or\
+                                \ a commit's id"
+                              rule: "self.matches(r'^[^-+\\s~^:?*\\[\\\\][^\\s~^:?*\\\
+                                [\\\\]*$')"
+                          secretName:
+                            description: "A Secret with username and password, and\
+                              \ ca.crt for a private CA; or with identity and known_hosts.\
+                              \ The agent can use it to push."
+                            maxLength: 253
+                            minLength: 1
+                            type: "string"
+                          url:
+                            description: "The repository: https://host/path, ssh://user@host/path\
+                              \ or user@host:path."
+                            maxLength: 2048
+                            type: "string"
+                            x-kubernetes-validations:
+                            - message: "must be a URL such as https://example.com/team/app.git\
+                                \ or git@example.com:team/app.git"
+                              rule: "self.matches(r'^((https?|ssh|git|file)://[^-\\\
+                                s]|[\\w.][\\w.-]*@[\\w.][\\w.-]*:[^-:\\s])\\S*$')"
+                            - message: "must not hold a credential; put username and\
+                                \ password in the Secret that secretName names"
+                              rule: "!self.matches('^(https?://[^/]*|[a-z]+://[^/@]*:[^/]*)@')"
+                        required:
+                        - "url"
+                        type: "object"
+                      setup:
+                        description: "A shell command to run there before the agent\
+                          \ starts. The first command in it that fails ends the run."
+                        maxLength: 8000
+                        minLength: 1
+                        type: "string"
                       trustSettings:
                         description: "Loads the workspace's .claude settings, hooks\
                           \ and MCP servers. CLAUDE.md is read either way, and the\
@@ -1878,164 +2138,253 @@ spec:
                           \ address."
                         type: "boolean"
                     type: "object"
-                required:
-                - "version"
                 type: "object"
                 x-kubernetes-validations:
-                - message: "set exactly one of prompt and promptFrom"
-                  rule: "has(self.prompt) != has(self.promptFrom)"
-                - fieldPath: ".deadline"
-                  message: "a job without a schedule needs deadline.at or deadline.after,\
-                    \ such as {after: 2h}"
-                  rule: "has(self.deadline) && (has(self.deadline.at) || has(self.deadline.after))\
-                    \ || has(self.schedule)"
-                - fieldPath: ".deadline"
-                  message: "concurrencyPolicy Allow and Replace need deadline.at or\
-                    \ deadline.after, because by default a run ends by the next slot"
-                  rule: "has(self.deadline) && (has(self.deadline.at) || has(self.deadline.after))\
-                    \ || !has(self.concurrencyPolicy) || self.concurrencyPolicy ==\
-                    \ 'Forbid'"
-                - fieldPath: ".deadline.at"
-                  message: "one instant cannot be the deadline of every slot; write\
-                    \ HH:MM or use deadline.after"
-                  rule: "!has(self.schedule) || !has(self.deadline) || !has(self.deadline.at)\
-                    \ || size(self.deadline.at) <= 5"
+                - fieldPath: ".fallbackModel"
+                  message: "would score one model as another; list both in matrix.models"
+                  rule: "!has(self.fallbackModel)"
+                - fieldPath: ".workspace.claimName"
+                  message: "would let runs see each other's files; use workspace.git,\
+                    \ or a read-only volume in pod.volumes"
+                  rule: "!has(self.workspace) || !has(self.workspace.claimName)"
+              timeZone:
+                description: "As in a ClaudeJob."
+                maxLength: 64
+                type: "string"
+                x-kubernetes-validations:
+                - message: "use an IANA name such as Asia/Tokyo, Europe/Berlin or\
+                    \ UTC"
+                  rule: "timestamp('2000-01-01T00:00:00Z').getHours(self) >= 0"
             required:
+            - "cases"
             - "deadline"
-            - "origin"
-            - "scheduledTime"
             - "template"
             type: "object"
             x-kubernetes-validations:
-            - message: "only spec.cancel of a run can change; edit the ClaudeJob,\
-                \ or request a new run"
-              rule: "self.template == oldSelf.template && self.deadline == oldSelf.deadline\
-                \ && self.scheduledTime == oldSelf.scheduledTime && self.origin ==\
-                \ oldSelf.origin"
-            - message: "resolvedPrompt is required with template.promptFrom, and only\
-                \ with it"
-              rule: "has(self.template.prompt) != has(self.resolvedPrompt)"
+            - fieldPath: ".matrix"
+              message: "name the CLI versions in matrix.versions, or one in template.version"
+              rule: "has(self.template.version) || (has(self.matrix) && has(self.matrix.versions))"
+            - fieldPath: ".maxCostUSD"
+              message: "needs template.limits.maxCostUSD, and no less than it, to\
+                \ reserve for each run in flight"
+              rule: "!has(self.maxCostUSD) || (has(self.template.limits) && has(self.template.limits.maxCostUSD)\
+                \ && self.template.limits.maxCostUSD <= self.maxCostUSD)"
+            - fieldPath: ".deadline.at"
+              message: "one instant cannot be the deadline of every slot; write HH:MM\
+                \ or use deadline.after"
+              rule: "!has(self.schedule) || !has(self.deadline) || !has(self.deadline.at)\
+                \ || size(self.deadline.at) <= 5"
           status:
-            description: "What the run is doing, or why it ended."
+            default:
+              observedGeneration: -1
+            description: "The scores of the latest execution, and the record of what\
+              \ has run."
             properties:
-              attempts:
-                description: "The first launch of the CLI, plus one for each after\
-                  \ a hang, a crash, a broken reply or a lost pod."
-                type: "integer"
-              budget:
-                description: "What the slack allowed when that pod was created."
-                properties:
-                  activeDeadlineSeconds:
-                    description: "The pod's activeDeadlineSeconds."
-                    type: "integer"
-                  maxRetries:
-                    description: "The value of CLAUDE_CODE_MAX_RETRIES."
-                    type: "integer"
-                  maxUsageLimitWaitMs:
-                    description: "The value of CLAUDE_CODE_RETRY_WATCHDOG_MAX_USAGE_LIMIT_WAIT_MS."
-                    type: "integer"
-                  maxWaitMs:
-                    description: "The value of CLAUDE_CODE_RETRY_WATCHDOG_MAX_WAIT_MS."
-                    type: "integer"
-                  slackSeconds:
-                    description: "How long the run could wait and still meet its deadline.\
-                      \ Negative when it started late."
-                    type: "integer"
-                type: "object"
-              cliVersion:
-                description: "The version that the CLI reported."
-                type: "string"
-              completionTime:
-                description: "When the run ended."
-                format: "date-time"
-                type: "string"
-              costUSD:
-                description: "The cost as the CLI prices it. Absent until the CLI\
-                  \ has reported some; a process that was killed reports none."
-                type: "number"
-              deadline:
-                description: "When the result is needed, without allowLate."
-                format: "date-time"
-                type: "string"
-              deniedTools:
-                description: "The first few tools that were denied."
+              activeRuns:
+                description: "The runs that have not finished."
                 items:
                   type: "string"
                 type: "array"
-              exhaustion:
-                description: "Present only when a limit on waiting ended the run."
+              cells:
+                description: "The scores of each version and model."
+                items:
+                  properties:
+                    costUSD:
+                      description: "The cost of the runs behind these scores, retries\
+                        \ included."
+                      type: "number"
+                    errors:
+                      description: "As for the suite."
+                      type: "integer"
+                    failed:
+                      description: "As for the suite."
+                      type: "integer"
+                    model:
+                      description: "The model; absent for the CLI's default."
+                      type: "string"
+                    passRate:
+                      description: "passed / (passed + failed). Absent until one of\
+                        \ them is counted."
+                      type: "number"
+                    passed:
+                      description: "As for the suite."
+                      type: "integer"
+                    results:
+                      description: "One character for each case and repeat: P passed,\
+                        \ F failed, a digit for that many errors, X an error that\
+                        \ is not retried, and a dot for none yet."
+                      type: "string"
+                    version:
+                      description: "The CLI version."
+                      type: "string"
+                  required:
+                  - "results"
+                  - "version"
+                  type: "object"
+                type: "array"
+              conditions:
+                description: "Ready, Reconciling, Stalled and LastRunSucceeded."
+                items:
+                  properties:
+                    lastTransitionTime:
+                      description: "As in the Kubernetes API: conditions.lastTransitionTime."
+                      type: "string"
+                    message:
+                      description: "As in the Kubernetes API: conditions.message."
+                      type: "string"
+                    observedGeneration:
+                      description: "As in the Kubernetes API: conditions.observedGeneration."
+                      type: "integer"
+                    reason:
+                      description: "As in the Kubernetes API: conditions.reason."
+                      type: "string"
+                    status:
+                      description: "As in the Kubernetes API: conditions.status."
+                      type: "string"
+                    type:
+                      description: "As in the Kubernetes API: conditions.type."
+                      type: "string"
+                  required:
+                  - "type"
+                  - "status"
+                  type: "object"
+                type: "array"
+                x-kubernetes-list-map-keys:
+                - "type"
+                x-kubernetes-list-type: "map"
+              costUSD:
+                description: "All that the execution has spent, on errors and on cases\
+                  \ since edited too."
+                type: "number"
+              errors:
+                description: "Runs lost to the API or the cluster and not yet made\
+                  \ good. At the end, also those never started."
+                type: "integer"
+              execution:
+                description: "The latest execution."
                 properties:
-                  cause:
-                    description: "What the run was waiting out."
-                    enum:
-                    - "AuthenticationFailed"
-                    - "Cancelled"
-                    - "Completed"
-                    - "CostLimit"
-                    - "DeadlineExceeded"
-                    - "Hung"
-                    - "InstallFailed"
-                    - "InvalidRequest"
-                    - "MaxTurns"
-                    - "ModelNotFound"
-                    - "NetworkError"
-                    - "NoResult"
-                    - "NotEnoughTime"
-                    - "OutOfMemory"
-                    - "Overloaded"
-                    - "PermissionDenied"
-                    - "PodCannotStart"
-                    - "PodLost"
-                    - "RateLimited"
-                    - "ServerError"
-                    - "SpendLimit"
-                    - "Starting"
-                    - "StillRunning"
-                    - "SubagentFailed"
-                    - "TlsError"
-                    - "UsageLimit"
-                    - "VersionMismatch"
-                    - "WaitingForPrevious"
-                    - "Working"
+                  caseKeys:
+                    description: "Ten characters for each case, a hash of its work,\
+                      \ in the order of results."
                     type: "string"
-                  limit:
-                    description: "The limit that ended the wait."
-                    enum:
-                    - "MaxAttempts"
-                    - "MaxOverloadWait"
-                    - "MaxUsageLimitWait"
-                    - "Slack"
+                  commit:
+                    description: "The git commit that all its runs use."
                     type: "string"
-                  resetsAt:
-                    description: "When the usage limit resets, if the CLI said."
+                  completionTime:
+                    description: "When it ended."
                     format: "date-time"
                     type: "string"
-                  waitedSeconds:
-                    description: "How long the run had waited in all."
+                  deadline:
+                    description: "When it must end."
+                    format: "date-time"
+                    type: "string"
+                  generation:
+                    description: "The generation of the spec that it follows."
                     type: "integer"
+                  hold:
+                    description: "What a finished run has met that keeps others from\
+                      \ starting."
+                    properties:
+                      message:
+                        description: "That run's name and message."
+                        type: "string"
+                      reason:
+                        description: "That run's reason."
+                        enum:
+                        - "AuthenticationFailed"
+                        - "Cancelled"
+                        - "CaseTimeout"
+                        - "CheckFailed"
+                        - "Completed"
+                        - "CostLimit"
+                        - "DeadlineExceeded"
+                        - "Hung"
+                        - "InstallFailed"
+                        - "InvalidRequest"
+                        - "LockTimeout"
+                        - "MaxTurns"
+                        - "ModelNotFound"
+                        - "NetworkError"
+                        - "NoResult"
+                        - "NotEnoughTime"
+                        - "OutOfMemory"
+                        - "Overloaded"
+                        - "PermissionDenied"
+                        - "PodCannotStart"
+                        - "PodLost"
+                        - "RateLimited"
+                        - "ServerError"
+                        - "SetupFailed"
+                        - "SpendLimit"
+                        - "Starting"
+                        - "StillRunning"
+                        - "SubagentFailed"
+                        - "TlsError"
+                        - "UpstreamFailed"
+                        - "UsageLimit"
+                        - "VersionMismatch"
+                        - "WaitingForLock"
+                        - "WaitingForPrevious"
+                        - "WaitingForUpstream"
+                        - "Working"
+                        type: "string"
+                      until:
+                        description: "When to start runs again."
+                        format: "date-time"
+                        type: "string"
+                    required:
+                    - "message"
+                    - "reason"
+                    - "until"
+                    type: "object"
+                  number:
+                    description: "Its place among the suite's executions, from 1."
+                    type: "integer"
+                  scheduledTime:
+                    description: "The slot, or when it last began or continued."
+                    format: "date-time"
+                    type: "string"
+                  spentUSD:
+                    description: "The cost of its finished runs."
+                    type: "number"
+                  unreportedUSD:
+                    description: "What maxCostUSD keeps reserved for runs that were\
+                      \ lost before they reported their whole cost."
+                    type: "number"
+                required:
+                - "caseKeys"
+                - "deadline"
+                - "generation"
+                - "number"
+                - "scheduledTime"
                 type: "object"
-              failedSubagents:
-                description: "Subagents that failed or were killed."
+              failed:
+                description: "Runs that the agent got wrong."
                 type: "integer"
-              late:
-                description: "Whether it ended after the deadline, in the time that\
-                  \ allowLate gives."
-                type: "boolean"
+              lastRequest:
+                description: "The value of the run-requested annotation that was last\
+                  \ answered."
+                type: "string"
+              lastScheduleTime:
+                description: "The latest slot that got an execution."
+                format: "date-time"
+                type: "string"
               message:
                 description: "What happened and what to do."
                 type: "string"
-              model:
-                description: "The model that answered last."
+              nextRunTime:
+                description: "The next slot."
+                format: "date-time"
                 type: "string"
-              name:
-                description: "The ClaudeRun's name."
-                type: "string"
-              observedReport:
-                description: "The number of the pod's state line that this status\
-                  \ reflects."
+              observedGeneration:
+                default: -1
+                description: "The generation that this status describes."
+                type: "integer"
+              passed:
+                description: "Runs that succeeded."
                 type: "integer"
               phase:
-                description: "Succeeded, Failed and Skipped are final."
+                description: "Of the latest execution."
                 enum:
                 - "Failed"
                 - "Pending"
@@ -2044,166 +2393,23 @@ spec:
                 - "Succeeded"
                 - "Waiting"
                 type: "string"
-              podName:
-                description: "The latest pod."
-                type: "string"
               reason:
-                description: "Why the run is in that phase."
-                enum:
-                - "AuthenticationFailed"
-                - "Cancelled"
-                - "Completed"
-                - "CostLimit"
-                - "DeadlineExceeded"
-                - "Hung"
-                - "InstallFailed"
-                - "InvalidRequest"
-                - "MaxTurns"
-                - "ModelNotFound"
-                - "NetworkError"
-                - "NoResult"
-                - "NotEnoughTime"
-                - "OutOfMemory"
-                - "Overloaded"
-                - "PermissionDenied"
-                - "PodCannotStart"
-                - "PodLost"
-                - "RateLimited"
-                - "ServerError"
-                - "SpendLimit"
-                - "Starting"
-                - "StillRunning"
-                - "SubagentFailed"
-                - "TlsError"
-                - "UsageLimit"
-                - "VersionMismatch"
-                - "WaitingForPrevious"
-                - "Working"
+                description: "Why it is in that phase."
                 type: "string"
-              result:
-                description: "The first 4 KiB of the answer. The whole answer is last\
-                  \ in the pod's log."
-                type: "string"
-              resultTruncated:
-                description: "Whether the answer is longer than result."
-                type: "boolean"
-              retry:
-                description: "Retries and waits over the whole run."
-                properties:
-                  attempt:
-                    description: "How many tries in a row had failed at the latest\
-                      \ wait."
-                    type: "integer"
-                  byCause:
-                    additionalProperties:
-                      type: "integer"
-                    description: "The count, split by cause."
-                    type: "object"
-                  cause:
-                    description: "The cause of the latest wait."
-                    enum:
-                    - "AuthenticationFailed"
-                    - "Cancelled"
-                    - "Completed"
-                    - "CostLimit"
-                    - "DeadlineExceeded"
-                    - "Hung"
-                    - "InstallFailed"
-                    - "InvalidRequest"
-                    - "MaxTurns"
-                    - "ModelNotFound"
-                    - "NetworkError"
-                    - "NoResult"
-                    - "NotEnoughTime"
-                    - "OutOfMemory"
-                    - "Overloaded"
-                    - "PermissionDenied"
-                    - "PodCannotStart"
-                    - "PodLost"
-                    - "RateLimited"
-                    - "ServerError"
-                    - "SpendLimit"
-                    - "Starting"
-                    - "StillRunning"
-                    - "SubagentFailed"
-                    - "TlsError"
-                    - "UsageLimit"
-                    - "VersionMismatch"
-                    - "WaitingForPrevious"
-                    - "Working"
-                    type: "string"
-                  count:
-                    description: "Retries of the main agent and its subagents, without\
-                      \ heartbeats. A lower bound: the CLI resends some requests silently."
-                    type: "integer"
-                  httpStatus:
-                    description: "The HTTP status behind the latest wait, if there\
-                      \ was a response."
-                    type: "integer"
-                  nextAttemptTime:
-                    description: "When the next try is due. Present only during a\
-                      \ wait."
-                    format: "date-time"
-                    type: "string"
-                  usageLimitWaitedSeconds:
-                    description: "The part of waitedSeconds spent on usage limits."
-                    type: "integer"
-                  waitedSeconds:
-                    description: "Time spent waiting out faults."
-                    type: "integer"
-                type: "object"
-              scheduledTime:
-                description: "The slot."
-                format: "date-time"
-                type: "string"
-              sessionId:
-                description: "The conversation's id."
-                type: "string"
-              skippedLines:
-                description: "Lines of the CLI's output that were not JSON or were\
-                  \ past a limit."
+              runCount:
+                description: "How many runs the suite has created."
                 type: "integer"
-              startTime:
-                description: "When the first pod was created."
-                format: "date-time"
-                type: "string"
-              tokens:
-                description: "The tokens behind costUSD."
-                properties:
-                  cacheCreation:
-                    description: "Input tokens written to the prompt cache."
-                    type: "integer"
-                  cacheRead:
-                    description: "Input tokens read from the prompt cache."
-                    type: "integer"
-                  input:
-                    description: "Input tokens that were not cached."
-                    type: "integer"
-                  output:
-                    description: "Output tokens."
-                    type: "integer"
-                type: "object"
-              toolCalls:
-                description: "Tool calls of the main agent and its subagents."
+              total:
+                description: "Cases times cells times repeats."
                 type: "integer"
-              turns:
-                description: "Replies from the model to the main agent."
-                type: "integer"
-              workedSeconds:
-                description: "Time spent on successful requests and on tools."
-                type: "integer"
-            required:
-            - "message"
-            - "name"
-            - "phase"
-            - "reason"
             type: "object"
         type: "object"
         x-kubernetes-validations:
         - message: "spec is required"
           rule: "has(self.spec)"
-        - message: "metadata.name must be at most 63 characters, to fit in a label"
-          rule: "size(self.metadata.name) <= 63"
+        - message: "metadata.name must be at most 48 characters, to leave room for\
+            \ the names of its runs"
+          rule: "size(self.metadata.name) <= 48"
     served: true
     storage: true
     subresources:

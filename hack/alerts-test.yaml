@@ -1,0 +1,59 @@
+rule_files: [../helm/claudejob-operator/files/alerts.yaml]
+tests:
+  - name: a revoked key needs a person, an outage does not, and a skip behind either is silent
+    interval: 1m
+    input_series:
+      - {series: 'claudejob_failing{namespace="a", kind="ClaudeJob", name="key", reason="AuthenticationFailed", class="NeedsPerson"}', values: 1x5}
+      - {series: 'claudejob_failing{namespace="a", kind="ClaudeJob", name="busy", reason="Overloaded", class="Outage"}', values: 1x5}
+      - {series: 'claudejob_failing{namespace="a", kind="ClaudeJob", name="wrong", reason="CheckFailed", class="WorkFailed"}', values: 1x5}
+      - {series: 'claudejob_failing{namespace="a", kind="ClaudeJob", name="post", reason="UpstreamFailed", class="Skipped"}', values: 1x5}
+    alert_rule_test:
+      - alertname: ClaudeJobNeedsPerson
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: {namespace: a, kind: ClaudeJob, name: key, reason: AuthenticationFailed, severity: critical}
+            exp_annotations: {summary: "ClaudeJob a/key has AuthenticationFailed, which no wait will mend."}
+      - alertname: ClaudeJobGaveUpWaiting
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: {namespace: a, kind: ClaudeJob, name: busy, reason: Overloaded, severity: warning}
+            exp_annotations: {summary: ClaudeJob a/busy gave up waiting out Overloaded.}
+      - alertname: ClaudeJobFailed
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: {namespace: a, kind: ClaudeJob, name: wrong, reason: CheckFailed, severity: warning}
+            exp_annotations: {summary: The last run of ClaudeJob a/wrong ended as CheckFailed.}
+
+  - name: a wait alerts only late in its slack, and work never does
+    interval: 1m
+    input_series:
+      - {series: 'claudejob_slack_used_ratio{namespace="a", kind="ClaudeJob", name="gather", phase="Waiting"}', values: 0+0.05x19}
+      - {series: 'claudejob_slack_used_ratio{namespace="a", kind="ClaudeJob", name="write", phase="Running"}', values: 0.9x19}
+    alert_rule_test:
+      - {alertname: ClaudeJobWaitingTooLong, eval_time: 14m, exp_alerts: []}
+      - {alertname: ClaudeJobNeedsPerson, eval_time: 19m, exp_alerts: []}
+      - alertname: ClaudeJobWaitingTooLong
+        eval_time: 19m
+        exp_alerts:
+          - exp_labels: {namespace: a, kind: ClaudeJob, name: gather, severity: warning}
+            exp_annotations: {summary: "ClaudeJob a/gather is still waiting, with over three quarters of its slack used."}
+
+  - name: a standby alone is no operator, and messages are given time
+    interval: 1m
+    input_series:
+      - {series: 'claudejob_leader{instance="standby"}', values: 0x20}
+      - {series: 'claudejob_leader{instance="leader"}', values: 1x10 stale}
+      - {series: 'claudejob_notifications_pending{target="team"}', values: 2x20}
+    alert_rule_test:
+      - {alertname: ClaudeJobOperatorAbsent, eval_time: 12m, exp_alerts: []}
+      - {alertname: ClaudeJobNotificationsStuck, eval_time: 12m, exp_alerts: []}
+      - alertname: ClaudeJobOperatorAbsent
+        eval_time: 18m
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations: {summary: "No claudejob-operator is leading, so no new run starts."}
+      - alertname: ClaudeJobNotificationsStuck
+        eval_time: 18m
+        exp_alerts:
+          - exp_labels: {target: team, severity: warning}
+            exp_annotations: {summary: "Messages to team are not getting through; jobs' status.notifications says why."}

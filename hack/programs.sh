@@ -1,0 +1,91 @@
+# shellcheck shell=bash
+# Lays out the Java programs, each with a start script and an AOT cache, for the images and as the kubectl plugin.
+
+PLUGIN=$PWD/target/plugin
+
+# Cached adapters are machine code for the building processor.
+JVM=(-XX:+UseSerialGC -XX:+UseCompactObjectHeaders -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError
+  -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching)
+OPERATOR_JVM=(-XX:TieredStopAtLevel=1 -XX:MaxRAMPercentage=60 -Xms32m -Xmn16m -Xss512k)
+SIDECAR_JVM=(-Xms8m -Xmn2m -Xmx64m -Xss512k)
+PLUGIN_JVM=(-XX:TieredStopAtLevel=1 -Xms64m)
+
+# Takes the folder to fill, and a module. The cache is valid only for jars with the times that it saw, which pack sets.
+add_jars() {
+  mkdir -p "$1/opt/$2" "$1/bin"
+  cp -r "operator/$2/target/claudejob-$2.jar" "operator/$2/target/lib" "$1/opt/$2"
+  find "$1/opt/$2" -exec touch -d @1 {} +
+}
+
+# Takes the same, the main class to rehearse and the JVM's options. Keeps the classes that a rehearsal loads, ready linked.
+add_cache() {
+  local folder=$1/opt/$2
+  "$JAVA_HOME/bin/java" -cp operator/e2e/target/claudejob-e2e.jar dev.claudejob.e2e.Rehearsal "$2" \
+    "$IMAGES/java/opt/java/bin/java" "${JVM[@]}" "${@:4}" -XX:AOTCacheOutput="$folder/classes.aot" \
+    -cp "$folder/claudejob-$2.jar" "dev.claudejob.$2.$3" >"$IMAGES/$2.log" 2>&1 || true
+  [[ -f $folder/classes.aot ]] || die "the rehearsal of $2 failed; see $IMAGES/$2.log"
+}
+
+# Takes the script's path, shell text for the folder that holds opt, a module, its main class and the JVM's options.
+add_script() {
+  # shellcheck disable=SC2016  # for the script to expand
+  printf '#!/bin/sh\nopt=%s/opt\nexec "$opt/java/bin/java" %s -cp "$opt/%s" %s "$@"\n' \
+    "$2" "${JVM[*]} ${*:5}" "$3/claudejob-$3.jar" "dev.claudejob.$3.$4" >"$1"
+  chmod a+x "$1"
+}
+
+# shellcheck disable=SC2016  # for the scripts to expand
+operator_layer() {
+  local root=$IMAGES/operator
+  rm -rf "$root"
+  add_jars "$root" controller
+  add_jars "$root" sidecar
+  add_cache "$root" controller Main "${OPERATOR_JVM[@]}"
+  add_cache "$root" sidecar Main "${SIDECAR_JVM[@]}"
+  add_script "$root/bin/claudejob-operator" "" controller Main "${OPERATOR_JVM[@]}" '-XX:AOTCache=$opt/controller/classes.aot'
+  add_script "$root/bin/claudejob-sidecar" "" sidecar Main "${SIDECAR_JVM[@]}" '-XX:AOTCache=$opt/sidecar/classes.aot'
+  add_script "$root/bin/claudejob-cache" "" sidecar CacheServer -Xms8m -Xmx192m
+  chmod -R a+rX "$root"
+  pack "$root" "$IMAGES/operator.layer"
+}
+
+fake_api_layer() {
+  local root=$IMAGES/fake-api
+  rm -rf "$root"
+  add_jars "$root" e2e
+  add_script "$root/bin/fake-api" "" e2e FakeApi -Xmx512m -Dsun.net.httpserver.nodelay=true
+  chmod -R a+rX "$root"
+  pack "$root" "$IMAGES/fake-api.layer"
+}
+
+# A cache that no longer fits is ignored, and the JVM must not say so on standard output.
+# shellcheck disable=SC2016  # for the script to expand
+plugin_folder() {
+  rm -rf "$PLUGIN"
+  add_jars "$PLUGIN" cli
+  rmdir "$PLUGIN/bin"
+  cp -a "$IMAGES/java/opt/java" "$PLUGIN/opt"
+  add_cache "$PLUGIN" cli Warmup "${PLUGIN_JVM[@]}"
+  add_script "$PLUGIN/kubectl-claudejob" '$(dirname "$(readlink -f "$0")")' cli Main "${PLUGIN_JVM[@]}" \
+    -Xlog:disable '"-XX:AOTCache=$opt/cli/classes.aot"'
+}
+
+# Takes the layer of the Java runtime.
+build_programs() {
+  rm -rf "$IMAGES/java" && mkdir "$IMAGES/java" && tar -xf "$1" -C "$IMAGES/java"
+  plugin_folder &
+  operator_layer
+  fake_api_layer
+  wait $!
+}
+
+install_plugin() {
+  local folder
+  folder=$(cd "$CALLER" && realpath -m "$1")
+  build_images
+  mkdir -p "$folder"
+  rm -rf "$folder/.kubectl-claudejob"
+  cp -a "$PLUGIN" "$folder/.kubectl-claudejob"
+  ln -sf .kubectl-claudejob/kubectl-claudejob "$folder/kubectl-claudejob"
+  say "Installed. With $folder on PATH, try: kubectl claudejob plan -f examples/morning"
+}

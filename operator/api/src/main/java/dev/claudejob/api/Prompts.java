@@ -1,0 +1,44 @@
+package dev.claudejob.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.claudejob.core.Text;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads prompts from ConfigMaps, asking for each at most once. */
+public final class Prompts {
+    private final Function<String, @Nullable ConfigMap> source;
+    private final Map<String, ConfigMap> fetched = new HashMap<>();
+
+    /** @param source gives a ConfigMap of the namespace by name, or null */
+    public Prompts(Function<String, @Nullable ConfigMap> source) {
+        this.source = source;
+    }
+
+    /** @param parent the path of the object that has the two fields */
+    public String read(String parent, @Nullable String inline, JobSpec.@Nullable PromptSource from) {
+        if (from == null) {
+            return Fields.prompt(parent + ".prompt", requireNonNullElse(inline, ""));
+        }
+        String field = parent + ".promptFrom.configMapKeyRef";
+        JobSpec.ConfigMapKey key = from.configMapKeyRef();
+        ConfigMap map = fetched.containsKey(key.name()) ? fetched.get(key.name()) : source.apply(key.name());
+        if (map == null) {
+            throw new InvalidSpecException(
+                    field + ".name", "there is no ConfigMap %s in this namespace; create it".formatted(key.name()));
+        }
+        fetched.put(key.name(), map);
+        String prompt = map.getData().getOrDefault(key.key(), "");
+        if (prompt.isBlank()) {
+            throw new InvalidSpecException(
+                    field + ".key",
+                    "ConfigMap %s has no text under %s; put the prompt there, in UTF-8"
+                            .formatted(key.name(), Text.excerpt(key.key(), 80)));
+        }
+        return Fields.prompt(field, prompt);
+    }
+}

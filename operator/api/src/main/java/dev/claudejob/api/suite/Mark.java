@@ -1,0 +1,64 @@
+package dev.claudejob.api.suite;
+
+import dev.claudejob.api.RunStatus;
+import dev.claudejob.core.status.Phase;
+import dev.claudejob.core.status.Reason;
+
+/**
+ * What is known of one trial, as the character that status stores.
+ *
+ * @param symbol a digit counts the errors so far, up to 9
+ */
+public record Mark(char symbol) {
+    public static final Mark UNTRIED = new Mark('.');
+    public static final Mark PASSED = new Mark('P');
+    public static final Mark FAILED = new Mark('F');
+    public static final Mark GIVEN_UP = new Mark('X');
+
+    /** What needs a person, or more memory, is seldom mended in time, and each try may be paid for. */
+    private static final int TRIES_FOR_LASTING_FAULTS = 2;
+
+    public boolean scored() {
+        return equals(PASSED) || equals(FAILED);
+    }
+
+    /** Whether it is still owed a run. */
+    public boolean open() {
+        return !scored() && !equals(GIVEN_UP);
+    }
+
+    public int errors() {
+        return Math.max(0, Character.digit(symbol, 10));
+    }
+
+    /** A score is never replaced, so that no retry can improve one. */
+    public Mark after(RunStatus finished) {
+        if (scored()) {
+            return this;
+        }
+        if (finished.phase() == Phase.Succeeded) {
+            return PASSED;
+        }
+        if (agentsFault(finished)) {
+            return FAILED;
+        }
+        Reason reason = finished.reason();
+        boolean lasting = reason.needsPerson() || reason == Reason.OutOfMemory || reason == Reason.NoResult;
+        return reason == Reason.Cancelled || (lasting && errors() + 1 >= TRIES_FOR_LASTING_FAULTS)
+                ? GIVEN_UP
+                : new Mark(Character.forDigit(Math.min(9, errors() + 1), 10));
+    }
+
+    private static boolean agentsFault(RunStatus run) {
+        boolean lostASubagentToTheApi = run.failedSubagents() != null
+                && run.retry() != null
+                && run.retry().count() > 0;
+        return switch (run.reason()) {
+            case CheckFailed, SubagentFailed -> !lostASubagentToTheApi;
+            // With exhaustion, it is the CLI that kept crashing.
+            case NoResult -> run.exhaustion() == null;
+            case PermissionDenied, MaxTurns, CostLimit, CaseTimeout -> true;
+            default -> false;
+        };
+    }
+}

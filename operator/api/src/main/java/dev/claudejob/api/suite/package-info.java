@@ -1,0 +1,4 @@
+@NullMarked
+package dev.claudejob.api.suite;
+
+import org.jspecify.annotations.NullMarked;

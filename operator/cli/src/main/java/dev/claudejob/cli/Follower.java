@@ -1,0 +1,100 @@
+package dev.claudejob.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.claudejob.api.ClaudeJob;
+import dev.claudejob.api.ClaudeRun;
+import dev.claudejob.api.Resource;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.io.Console;
+import java.io.PrintWriter;
+import java.time.Instant;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Shows a resource until it has ended: redrawn in place on a terminal, and one line for each change elsewhere. */
+final class Follower {
+    private final Namespace namespace;
+    private final Output output;
+    private final boolean live;
+    private List<String> shown = List.of();
+    private String news = "";
+
+    Follower(Namespace namespace, Output output) {
+        this.namespace = namespace;
+        this.output = output;
+
+        this.live = Optional.ofNullable(System.console())
+                        .filter(Console::isTerminal)
+                        .isPresent()
+                && !output.json()
+                && !"dumb".equals(System.getenv("TERM"));
+    }
+
+    /** @return the exit code */
+    int follow(Resource<?, ?> first) throws InterruptedException {
+        Resource<?, ?> resource = first;
+        while (true) {
+            // Once a job has a run, it is that run which is followed, even if another starts.
+            if (resource instanceof ClaudeJob job
+                    && Frame.current(job, job.status(), job.status().lastRequest())
+                    && job.status().lastRun() != null
+                    && stillExists(job)) {
+                resource = namespace.get(
+                        ClaudeRun.class, requireNonNull(job.status().lastRun()).name());
+            }
+            Frame frame = Frame.of(resource, Instant.now());
+            show(frame);
+            if (frame.succeeded() != null) {
+                output.print(resource, frame::epilogue);
+                return frame.succeeded() ? 0 : Main.NOT_SUCCEEDED;
+            }
+            Thread.sleep(Namespace.POLL);
+            resource = refreshed(resource);
+        }
+    }
+
+    private boolean stillExists(ClaudeJob job) {
+        return namespace.runsOf(job).stream()
+                .anyMatch(run ->
+                        run.name().equals(requireNonNull(job.status().lastRun()).name()));
+    }
+
+    /** A watch that lasts all night must outlive a restart of the API server. */
+    private Resource<?, ?> refreshed(Resource<?, ?> resource) {
+        try {
+            return namespace.get(resource.getClass(), resource.name());
+        } catch (KubernetesClientException e) {
+            if (e.getCode() >= 400 && e.getCode() < 500 && e.getCode() != 429) {
+                throw e;
+            }
+            return resource;
+        }
+    }
+
+    private void show(Frame frame) {
+        PrintWriter screen = output.json() ? output.err() : output.out();
+        boolean changed = !frame.news().equals(news);
+        news = frame.news();
+        String line = "%tT  %s".formatted(LocalTime.now(ZoneId.systemDefault()), Screen.oneLine(news));
+        if (!live) {
+            if (changed) {
+                screen.println(line
+                        + frame.gauges().stream()
+                                .map(gauge -> "\n          " + gauge)
+                                .collect(Collectors.joining()));
+            }
+            return;
+        }
+        // Gauges are drawn with wrapping off, so that their number is the number of rows to take back.
+        screen.print("\033[A".repeat(shown.size()) + "\r\033[J" + (changed ? line + "\n" : "") + "\033[?7l"
+                + frame.gauges().stream()
+                        .map(gauge -> "          " + gauge + "\n")
+                        .collect(Collectors.joining()) + "\033[?7h");
+        screen.flush();
+        shown = frame.gauges();
+    }
+}

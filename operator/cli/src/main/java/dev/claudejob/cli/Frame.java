@@ -1,0 +1,158 @@
+package dev.claudejob.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.claudejob.api.ClaudeJob;
+import dev.claudejob.api.ClaudeRun;
+import dev.claudejob.api.Conditions;
+import dev.claudejob.api.JobStatus;
+import dev.claudejob.api.Resource;
+import dev.claudejob.api.RunBook;
+import dev.claudejob.api.RunStatus;
+import dev.claudejob.api.SlackUse;
+import dev.claudejob.api.suite.ClaudeSuite;
+import dev.claudejob.api.suite.Execution;
+import dev.claudejob.api.suite.SuiteStatus;
+import dev.claudejob.core.Times;
+import dev.claudejob.core.schedule.GoDuration;
+import dev.claudejob.core.status.Phase;
+import dev.claudejob.core.status.RetryStatus;
+import io.fabric8.kubernetes.api.model.Condition;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code watch} shows at one moment.
+ *
+ * @param news what is worth a line of its own when it changes
+ * @param gauges the lines that change with the clock
+ * @param succeeded null until it has ended
+ * @param epilogue printed at the end
+ */
+record Frame(String news, List<String> gauges, @Nullable Boolean succeeded, String epilogue) {
+    private static final int BAR_WIDTH = 30;
+
+    static Frame of(Resource<?, ?> resource, Instant now) {
+        return switch (resource) {
+            case ClaudeRun run -> ofRun(run, now);
+            case ClaudeSuite suite -> ofSuite(suite, now);
+            default -> ofJob((ClaudeJob) resource, now);
+        };
+    }
+
+    /** Whether status has caught up with the last edit and the last request. */
+    static boolean current(Resource<?, ?> owner, RunBook status, @Nullable String lastRequest) {
+        return status.observedGeneration() >= owner.generation()
+                && owner.requestAfter(lastRequest).isEmpty()
+                && Conditions.problem(status.conditions()).isEmpty();
+    }
+
+    private static Frame ofRun(ClaudeRun run, Instant now) {
+        RunStatus status = run.status();
+        if (run.finished()) {
+            return ended(status);
+        }
+        SlackUse slack = SlackUse.of(run, now);
+        Instant nextTry = status.report().progress().retry().nextAttemptTime();
+        return new Frame(
+                news(status),
+                List.of(
+                        "slack %s %d%% used, %s left"
+                                .formatted(
+                                        Screen.bar(slack.usedShare(), BAR_WIDTH),
+                                        Math.round(slack.usedShare() * 100),
+                                        GoDuration.format(slack.left())),
+                        (nextTry == null ? "" : "next try in " + until(nextTry, now) + ", ") + "deadline in "
+                                + until(run.getSpec().deadline(), now)),
+                null,
+                "");
+    }
+
+    private static Frame ended(RunStatus status) {
+        RetryStatus retry = status.report().progress().retry();
+        String totals = "Worked %s, waited %s, %d retries, cost %s."
+                .formatted(
+                        Screen.seconds(requireNonNullElse(status.workedSeconds(), 0L)),
+                        Screen.seconds(retry.waitedSeconds()),
+                        retry.count(),
+                        Screen.cost(status.costUSD()));
+        String answer = status.result() == null
+                ? ""
+                : "\n\n" + Screen.plain(status.result())
+                        + (status.resultTruncated() == null
+                                ? ""
+                                : "\n[cut; kubectl claudejob logs %s has all of it]".formatted(status.name()));
+        return new Frame(news(status), List.of(), status.phase() == Phase.Succeeded, totals + answer);
+    }
+
+    private static String news(RunStatus status) {
+        return "%s  %s/%s  %s".formatted(status.name(), status.phase(), status.reason(), status.message());
+    }
+
+    private static Frame ofJob(ClaudeJob job, Instant now) {
+        JobStatus status = job.status();
+        return current(job, status, status.lastRequest())
+                        && status.lastRun() != null
+                        && status.lastRun().phase().finished()
+                ? ended(status.lastRun())
+                : idle(job, status, now);
+    }
+
+    private static Frame idle(Resource<?, ?> owner, RunBook status, Instant now) {
+        Optional<Condition> ready = Conditions.find(status.conditions(), Conditions.Health.Ready.name())
+                .filter(_ -> status.observedGeneration() >= owner.generation());
+        String news = owner.name() + "  "
+                + ready.map(state -> state.getReason() + "  " + state.getMessage())
+                        .orElse("Waiting for the operator.");
+        boolean stuck =
+                ready.isPresent() && Conditions.problem(status.conditions()).isPresent();
+        return new Frame(
+                news,
+                status.nextRunTime() == null || stuck
+                        ? List.of()
+                        : List.of("next slot in " + until(status.nextRunTime(), now)),
+                stuck ? false : null,
+                "");
+    }
+
+    private static Frame ofSuite(ClaudeSuite suite, Instant now) {
+        SuiteStatus status = suite.status();
+        Execution execution = status.execution();
+        if (execution == null
+                || !(status.underWay() || current(suite, status, status.lastRequest()))
+                || Conditions.problem(status.conditions()).isPresent()) {
+            return idle(suite, status, now);
+        }
+        long done = status.passed() + status.failed();
+        String counts = "%d/%d scored: %d passed, %d failed, %d errors"
+                .formatted(done, status.total(), status.passed(), status.failed(), status.errors());
+        String progress = Screen.bar((double) done / Math.max(1, status.total()), BAR_WIDTH) + " " + counts;
+        String news = "%s  %s/%s  %s".formatted(suite.name(), status.phase(), status.reason(), status.message());
+        if (!status.underWay()) {
+            return new Frame(
+                    news,
+                    List.of(progress),
+                    status.phase() == Phase.Succeeded,
+                    "Cost %s. For the scores: kubectl claudejob report %s"
+                            .formatted(Screen.cost(status.costUSD()), suite.name()));
+        }
+        // The tenths give a log a line now and then.
+        return new Frame(
+                news + " (%d%%)".formatted(done * 10 / Math.max(1, status.total()) * 10),
+                List.of(
+                        progress,
+                        "%d in flight, cost %s, deadline in %s"
+                                .formatted(
+                                        status.activeRuns().size(),
+                                        Screen.cost(status.costUSD()),
+                                        until(execution.deadline(), now))),
+                null,
+                "");
+    }
+
+    private static String until(Instant time, Instant now) {
+        return GoDuration.format(Times.elapsed(now, time));
+    }
+}

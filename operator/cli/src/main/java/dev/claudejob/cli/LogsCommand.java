@@ -1,0 +1,83 @@
+package dev.claudejob.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.claudejob.api.ClaudeRun;
+import dev.claudejob.api.RunStatus;
+import dev.claudejob.core.Json;
+import dev.claudejob.core.status.Report;
+import dev.claudejob.core.status.Standing;
+import io.fabric8.kubernetes.client.dsl.PodResource;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "logs",
+        description =
+                "Prints a run's states, the output of its setup and check, its transcript if it logs one, and its whole answer.")
+final class LogsCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "NAME", description = "A run, or a job for its latest run.")
+    String name = "";
+
+    @Option(
+            names = {"-f", "--follow"},
+            description = "Goes on until the pod ends.")
+    boolean follow;
+
+    @Mixin
+    final Output output = new Output();
+
+    @Mixin
+    final Kube kube = new Kube();
+
+    private @Nullable Standing shown;
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        Namespace namespace = kube.connect();
+        ClaudeRun run = namespace.run(name);
+        while (follow && !run.finished() && run.status().observedReport() == null) {
+            Thread.sleep(Namespace.POLL);
+            run = namespace.get(ClaudeRun.class, run.name());
+        }
+        RunStatus status = run.status();
+        PodResource pod = status.podName() == null
+                ? null
+                : namespace.client().pods().inNamespace(namespace.name()).withName(status.podName());
+        if (pod == null || status.observedReport() == null || pod.get() == null) {
+            output.err().println("%s has no pod with a log; this is from its status.".formatted(run.name()));
+            print(status.report().line());
+            requireNonNullElse(status.result(), "").lines().forEach(this::print);
+            return 0;
+        }
+        var sidecar = pod.inContainer("sidecar").withReadyWaitTimeout(0);
+        try (var log = new BufferedReader(
+                new InputStreamReader(follow ? sidecar.watchLog().getOutput() : sidecar.getLogInputStream(), UTF_8))) {
+            log.lines().forEach(this::print);
+        }
+        return 0;
+    }
+
+    private void print(String line) {
+        Optional<Report> report = Report.parse(line);
+        if (output.json()) {
+            output.out().println(report.isPresent() ? line : Json.write(Map.of("text", line)));
+        } else if (report.isEmpty()) {
+            output.out().println(Screen.plain(line));
+        } else if (!report.get().standing().equals(shown)) {
+            shown = report.get().standing();
+            output.out()
+                    .println("[%s/%s] %s".formatted(shown.phase(), shown.reason(), Screen.oneLine(shown.message())));
+        }
+    }
+}

@@ -1,0 +1,79 @@
+package dev.claudejob.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Throwables;
+import dev.claudejob.api.InvalidSpecException;
+import dev.claudejob.cli.plan.PlanCommand;
+import dev.claudejob.cli.report.ReportCommand;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.io.PrintWriter;
+import java.net.HttpURLConnection;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code kubectl claudejob}. */
+@Command(
+        name = "kubectl claudejob",
+        description = "Plans, starts and follows ClaudeJobs and ClaudeSuites.",
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {
+            PlanCommand.class,
+            RunCommand.class,
+            WatchCommand.class,
+            HistoryCommand.class,
+            LogsCommand.class,
+            CancelCommand.class,
+            ReportCommand.class
+        },
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {
+            "0:All went well",
+            "1:The run or the suite did not succeed, or a manifest is invalid",
+            "2:The command could not be carried out"
+        })
+public final class Main {
+    public static final int NOT_SUCCEEDED = 1;
+    private static final int NOT_CARRIED_OUT = 2;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "Shows this help.")
+    boolean help;
+
+    public static void main(String[] args) {
+        System.exit(execute(new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8), args));
+    }
+
+    public static int execute(PrintWriter out, PrintWriter err, String... args) {
+        return new CommandLine(new Main())
+                .setOut(out)
+                .setErr(err)
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExecutionExceptionHandler((failure, _, _) -> {
+                    err.println("error: " + Screen.plain(explain(failure)));
+                    return NOT_CARRIED_OUT;
+                })
+                .execute(args);
+    }
+
+    private static String explain(Exception failure) throws Exception {
+        return switch (failure) {
+            case UserError _, InvalidSpecException _ -> String.valueOf(failure.getMessage());
+            case KubernetesClientException refused
+            when refused.getCode() == HttpURLConnection.HTTP_NOT_FOUND ->
+                "the cluster has no such resource; check that the operator's chart is installed and current";
+            case KubernetesClientException refused
+            when refused.getStatus() != null ->
+                String.valueOf(refused.getStatus().getMessage());
+            case KubernetesClientException unreachable ->
+                "the cluster did not answer (%s); check the kubeconfig and its context"
+                        .formatted(Throwables.getRootCause(unreachable));
+            default -> throw failure;
+        };
+    }
+}

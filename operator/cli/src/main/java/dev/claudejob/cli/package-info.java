@@ -1,0 +1,4 @@
+@NullMarked
+package dev.claudejob.cli;
+
+import org.jspecify.annotations.NullMarked;

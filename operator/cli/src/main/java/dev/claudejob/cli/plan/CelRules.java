@@ -1,0 +1,42 @@
+package dev.claudejob.cli.plan;
+
+import dev.cel.bundle.Cel;
+import dev.cel.bundle.CelFactory;
+import dev.cel.common.CelValidationException;
+import dev.cel.common.types.SimpleType;
+import dev.cel.extensions.CelExtensions;
+import dev.cel.parser.CelStandardMacro;
+import dev.cel.runtime.CelEvaluationException;
+import dev.cel.runtime.CelRuntime;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Evaluates a CRD's CEL rules, as the API server does. */
+final class CelRules {
+    private final Cel cel = CelFactory.plannerCelBuilder()
+            .setStandardMacros(CelStandardMacro.STANDARD_MACROS)
+            .addCompilerLibraries(CelExtensions.strings())
+            .addRuntimeLibraries(CelExtensions.strings())
+            .addVar("self", SimpleType.DYN)
+            .build();
+
+    private final Map<String, CelRuntime.Program> programs = new HashMap<>();
+
+    /** A rule that cannot be evaluated, such as for an unknown time zone, is broken. */
+    boolean holds(String rule, Object self) {
+        try {
+            return programs.computeIfAbsent(rule, this::compile).eval(Map.of("self", self)) instanceof Boolean holds
+                    && holds;
+        } catch (CelEvaluationException e) {
+            return false;
+        }
+    }
+
+    private CelRuntime.Program compile(String rule) {
+        try {
+            return cel.createProgram(cel.compile(rule).getAst());
+        } catch (CelValidationException | CelEvaluationException e) {
+            throw new IllegalStateException(rule, e);
+        }
+    }
+}

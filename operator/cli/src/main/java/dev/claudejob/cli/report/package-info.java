@@ -1,0 +1,4 @@
+@NullMarked
+package dev.claudejob.cli.report;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,124 @@
+package dev.claudejob.controller.metrics;
+
+import dev.claudejob.api.ClaudeRun;
+import dev.claudejob.api.Conditions;
+import dev.claudejob.api.Notifications;
+import dev.claudejob.api.Resource;
+import dev.claudejob.api.RunBook;
+import dev.claudejob.api.SlackUse;
+import dev.claudejob.controller.Api;
+import dev.claudejob.controller.Watches;
+import dev.claudejob.core.status.Phase;
+import dev.claudejob.core.status.Reason;
+import io.fabric8.kubernetes.api.model.Condition;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Gauges read from status at each scrape. Unlike counters they survive a restart, so the alerts rest on them. */
+final class StateGauges {
+    private static final Map<String, Reason> RUN_REASONS =
+            Stream.of(Reason.values()).collect(Collectors.toMap(Reason::name, reason -> reason));
+
+    private final Watches watches;
+    private final MeterRegistry registry;
+    private final Map<String, MultiGauge> gauges = new HashMap<>();
+
+    StateGauges(Watches watches, MeterRegistry registry) {
+        this.watches = watches;
+        this.registry = registry;
+    }
+
+    void refresh(Instant now) {
+        List<ClaudeRun> active = watches.runs
+                .all()
+                .filter(run -> run.getSpec() != null && !run.finished())
+                .toList();
+        show(
+                "claudejob.runs.active",
+                Stream.of(Phase.Pending, Phase.Running, Phase.Waiting)
+                        .map(phase -> row(Tags.of("phase", phase.name()), (double) active.stream()
+                                .filter(run -> run.status().phase() == phase)
+                                .count())));
+        Map<Tags, SlackUse> tightest = new HashMap<>();
+        for (ClaudeRun run : active) {
+            // Only a run whose spec is valid stays unfinished once it has been seen.
+            Api.owner(run)
+                    .filter(_ -> run.seen())
+                    .ifPresent(owner -> tightest.merge(
+                            tags(run.namespace(), owner.getKind(), owner.getName())
+                                    .and("phase", run.status().phase().name()),
+                            SlackUse.of(run, now),
+                            (a, b) -> a.left().compareTo(b.left()) <= 0 ? a : b));
+        }
+        show(
+                "claudejob.slack.left.seconds",
+                tightest.entrySet().stream()
+                        .map(slack -> row(
+                                slack.getKey(), (double) slack.getValue().left().toSeconds())));
+        show(
+                "claudejob.slack.used.ratio",
+                tightest.entrySet().stream()
+                        .map(slack -> row(slack.getKey(), slack.getValue().usedShare())));
+        show(
+                "claudejob.last.success.timestamp.seconds",
+                watches.jobs
+                        .all()
+                        .flatMap(job -> Stream.ofNullable(job.status().lastSuccessfulTime())
+                                .map(time -> row(tags(job), (double) time.getEpochSecond()))));
+        show(
+                "claudejob.failing",
+                Stream.concat(
+                        watches.jobs.all().flatMap(job -> failing(job, job.status())),
+                        watches.suites.all().flatMap(suite -> failing(suite, suite.status()))));
+        show(
+                "claudejob.notifications.pending",
+                watches
+                        .jobs
+                        .all()
+                        .flatMap(job -> job.status().told().pending().stream())
+                        .collect(Collectors.groupingBy(Notifications.Notice::target, Collectors.counting()))
+                        .entrySet()
+                        .stream()
+                        .map(target -> row(Tags.of("target", target.getKey()), (double) target.getValue())));
+    }
+
+    /** A problem of its own, or else a last run that did not succeed. */
+    private static Stream<MultiGauge.Row<?>> failing(Resource<?, ?> owner, RunBook status) {
+        Optional<String> lastRun = Conditions.find(status.conditions(), Conditions.LAST_RUN_SUCCEEDED)
+                .filter(end -> end.getStatus().equals("False"))
+                .map(Condition::getReason);
+        Optional<String> problem = Conditions.problem(status.conditions()).map(Condition::getReason);
+        return problem.or(() -> lastRun).stream().map(reason -> {
+            Reason.Kind kind = problem.isPresent()
+                    ? Reason.Kind.NeedsPerson
+                    : RUN_REASONS.getOrDefault(reason, Reason.CheckFailed).kind();
+            return row(tags(owner).and("reason", reason, "class", kind.name()), 1);
+        });
+    }
+
+    private void show(String name, Stream<MultiGauge.Row<?>> rows) {
+        gauges.computeIfAbsent(name, _ -> MultiGauge.builder(name).register(registry))
+                .register(rows.toList(), true);
+    }
+
+    private static MultiGauge.Row<?> row(Tags tags, double value) {
+        return MultiGauge.Row.of(tags, value);
+    }
+
+    private static Tags tags(Resource<?, ?> owner) {
+        return tags(owner.namespace(), owner.getKind(), owner.name());
+    }
+
+    /** Not "job", which Prometheus gives to every target. */
+    private static Tags tags(String namespace, String kind, String name) {
+        return Tags.of("namespace", namespace, "kind", kind, "name", name);
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.claudejob.controller.metrics;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.claudejob.controller.notify;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,63 @@
+package dev.claudejob.controller.owner;
+
+import dev.claudejob.api.ClaudeRun;
+import dev.claudejob.api.Resource;
+import dev.claudejob.api.RunBook;
+import dev.claudejob.api.RunOrder;
+import dev.claudejob.api.RunSpec;
+import dev.claudejob.controller.Api;
+import dev.claudejob.controller.Services;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The runs of a job or a suite. */
+public final class OwnedRuns {
+    private OwnedRuns() {}
+
+    /** Oldest first. */
+    public static List<ClaudeRun> gather(Services services, Resource<?, ?> owner, RunBook recorded) {
+        List<ClaudeRun> cached = services.watches().runsOf(owner);
+        Set<String> names = cached.stream().map(ClaudeRun::name).collect(Collectors.toSet());
+        // An active run that the cache lacks is either deleted or too new for it; only the server knows which.
+        Stream<ClaudeRun> uncached = recorded.activeRuns().stream()
+                .filter(name -> !names.contains(name))
+                .flatMap(name -> Stream.ofNullable(services.client()
+                        .resources(ClaudeRun.class)
+                        .inNamespace(owner.namespace())
+                        .withName(name)
+                        .get()));
+        return Stream.concat(cached.stream(), uncached)
+                .filter(run -> run.getSpec() != null)
+                .sorted(RunOrder.OLDEST_FIRST)
+                .toList();
+    }
+
+    public static List<ClaudeRun> plus(List<ClaudeRun> runs, ClaudeRun added) {
+        return Stream.concat(runs.stream().filter(run -> !run.name().equals(added.name())), Stream.of(added))
+                .sorted(RunOrder.OLDEST_FIRST)
+                .toList();
+    }
+
+    public static long count(List<ClaudeRun> runs, RunBook recorded) {
+        return Math.max(
+                recorded.runCount(),
+                runs.isEmpty() ? 0 : runs.getLast().getSpec().origin().number());
+    }
+
+    /** The owner's own labels are not copied: Argo CD would prune a run that had them. */
+    public static ClaudeRun describe(Resource<?, ?> owner, String suffix, RunSpec spec) {
+        var run = new ClaudeRun();
+        run.setMetadata(new ObjectMetaBuilder()
+                .withNamespace(owner.namespace())
+                .withName(owner.name() + "-" + suffix)
+                .withLabels(Map.of(spec.origin().ownerLabel(), owner.name()))
+                .withOwnerReferences(Api.reference(owner))
+                .build());
+        run.setSpec(spec);
+        return run;
+    }
+}

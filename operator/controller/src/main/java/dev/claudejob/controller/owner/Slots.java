@@ -1,0 +1,66 @@
+package dev.claudejob.controller.owner;
+
+import dev.claudejob.api.Fields;
+import dev.claudejob.api.Names;
+import dev.claudejob.api.Resource;
+import dev.claudejob.api.RunBook;
+import dev.claudejob.controller.Api;
+import dev.claudejob.core.Times;
+import dev.claudejob.core.schedule.DeadlineRule;
+import dev.claudejob.core.schedule.GoDuration;
+import dev.claudejob.core.schedule.Schedule;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * When a job or a suite is due, by its schedule or on request.
+ *
+ * @param schedule null if there is none, or while no slot is owed
+ * @param lastRun the latest slot that has been served
+ */
+public record Slots(
+        Resource<?, ?> owner,
+        RunBook recorded,
+        @Nullable Schedule schedule,
+        @Nullable Instant lastRun) {
+    /** Timers count elapsed time, so a long one would miss a correction of the clock. */
+    private static final Duration LONGEST_TIMER = Duration.ofMinutes(10);
+
+    /** The latest slot since the one that status promised. After a suspension none was promised, so none is owed. */
+    public Optional<Instant> due(Instant now) {
+        boolean neverSeenOrEdited = recorded.observedGeneration() < 0 && owner.generation() == 1;
+        Instant from = neverSeenOrEdited ? Api.createdAt(owner).plusSeconds(1) : recorded.nextRunTime();
+        if (schedule == null || from == null) {
+            return Optional.empty();
+        }
+        return schedule.latest(from, now).filter(slot -> lastRun == null || slot.isAfter(lastRun));
+    }
+
+    /** Stays in the past while a slot is owed a run, and is absent while slots are not owed at all. */
+    public @Nullable Instant next(Instant now) {
+        return schedule == null ? null : due(now).orElseGet(() -> schedule.next(now));
+    }
+
+    public static Duration timer(Instant now, Instant wanted) {
+        return Times.elapsed(now, Times.earlier(wanted, now.plus(LONGEST_TIMER)));
+    }
+
+    public static @Nullable Duration requestedDuration(Resource<?, ?> owner) {
+        return Fields.duration(
+                "metadata.annotations[" + Names.RUN_DEADLINE + "]",
+                owner.annotation(Names.RUN_DEADLINE),
+                GoDuration::parsePositive);
+    }
+
+    public static Instant requestedDeadline(
+            Resource<?, ?> owner, @Nullable Schedule schedule, DeadlineRule rule, Instant now) {
+        Duration asked = requestedDuration(owner);
+        if (asked != null) {
+            return now.plus(asked);
+        }
+        Instant slot = schedule == null ? now : schedule.next(now);
+        return now.plus(Duration.between(slot, rule.deadlineFor(slot)));
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.claudejob.controller.owner;
+
+import org.jspecify.annotations.NullMarked;

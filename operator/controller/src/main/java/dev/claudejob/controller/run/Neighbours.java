@@ -1,0 +1,47 @@
+package dev.claudejob.controller.run;
+
+import dev.claudejob.api.ClaudeJob;
+import dev.claudejob.api.ClaudeRun;
+import dev.claudejob.api.JobSpec;
+import dev.claudejob.api.Names;
+import dev.claudejob.controller.Services;
+import dev.claudejob.controller.Watches;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The other resources that a run's fate depends on.
+ *
+ * @param siblings the job's other unfinished runs
+ * @param upstreams those of the needed jobs that exist, by name
+ * @param rivals the other unfinished runs that name the same lock
+ * @param lockedPods pods under that lock that have not ended; looked up only if no rival holds it
+ */
+record Neighbours(
+        List<ClaudeRun> siblings, Map<String, ClaudeJob> upstreams, List<ClaudeRun> rivals, List<Pod> lockedPods) {
+    static Neighbours gather(Services services, ClaudeRun run, boolean hasPod) {
+        Watches watches = services.watches();
+        if (hasPod) {
+            return new Neighbours(watches.siblings(run), Map.of(), List.of(), List.of());
+        }
+        JobSpec spec = run.getSpec().template();
+        Map<String, ClaudeJob> upstreams = new HashMap<>();
+        spec.upstreams()
+                .forEach(name -> watches.jobs.get(run.namespace(), name).ifPresent(job -> upstreams.put(name, job)));
+        List<ClaudeRun> rivals = watches.rivals(run);
+        // From the server: a pod may have been created just before a crash, or may outlive its run.
+        List<Pod> lockedPods = spec.lock() == null || rivals.stream().anyMatch(Locks::holds)
+                ? List.of()
+                : services.client()
+                        .pods()
+                        .inNamespace(run.namespace())
+                        .withLabel(Names.LOCK_LABEL, spec.lock().name())
+                        .withoutField("status.phase", "Succeeded")
+                        .withoutField("status.phase", "Failed")
+                        .list()
+                        .getItems();
+        return new Neighbours(watches.siblings(run), upstreams, rivals, lockedPods);
+    }
+}

@@ -1,0 +1,163 @@
+package dev.claudejob.controller.suite;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.claudejob.api.InvalidSpecException;
+import dev.claudejob.api.suite.ClaudeSuite;
+import dev.claudejob.api.suite.SuiteSpec;
+import dev.claudejob.api.suite.SuiteStatus;
+import dev.claudejob.api.suite.ValidSuite;
+import dev.claudejob.controller.Api;
+import dev.claudejob.controller.Services;
+import dev.claudejob.controller.owner.OwnedRuns;
+import dev.claudejob.controller.owner.Problem;
+import dev.claudejob.controller.owner.Slots;
+import dev.claudejob.core.Times;
+import dev.claudejob.core.status.Phase;
+import dev.claudejob.core.status.Reason;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Gives a suite's trials their runs, and keeps its scores. */
+public final class SuiteReconciler implements Reconciler<ClaudeSuite> {
+    private static final Duration CONFIG_MAP_RECHECK = Duration.ofSeconds(30);
+
+    /** Checking and hashing 1,000 cases is too much to repeat each time that a run changes. */
+    private record Checked(long generation, Instant goodUntil, ValidSuite suite) {}
+
+    private final Services services;
+    private final Map<String, Checked> checkedByUid = new ConcurrentHashMap<>();
+
+    public SuiteReconciler(Services services) {
+        this.services = services;
+        services.watches().suites.onChange(change -> {
+            if (change.deleted()) {
+                checkedByUid.remove(change.latest().getMetadata().getUid());
+            }
+        });
+    }
+
+    @Override
+    public List<EventSource<?, ClaudeSuite>> prepareEventSources(EventSourceContext<ClaudeSuite> context) {
+        return services.watches().suites.attach(context);
+    }
+
+    @Override
+    public UpdateControl<ClaudeSuite> reconcile(ClaudeSuite suite, Context<ClaudeSuite> context) {
+        return Api.reconcile(() -> {
+            if (suite.statusIsUnreadable()) {
+                return Optional.empty();
+            }
+            Instant now = services.clock().instant();
+            Checked checked;
+            try {
+                checked = check(suite, now);
+            } catch (InvalidSpecException e) {
+                write(context, SuiteReport.invalid(suite, Problem.of(e), now), now);
+                return Optional.of(Problem.RECHECK);
+            }
+            Instant recheckAt = advance(
+                    new SuiteSnapshot(suite, checked.suite, OwnedRuns.gather(services, suite, suite.status())),
+                    context,
+                    now);
+            return Optional.of(Slots.timer(services.clock().instant(), Times.earlier(recheckAt, checked.goodUntil)));
+        });
+    }
+
+    private Checked check(ClaudeSuite suite, Instant now) {
+        services.settings().refuseOwnNamespace(suite);
+        Slots.requestedDuration(suite);
+        Checked checked = checkedByUid.get(suite.getMetadata().getUid());
+        if (checked == null || checked.generation != suite.generation() || Times.reached(now, checked.goodUntil)) {
+            SuiteSpec spec = suite.readableSpec();
+            boolean readsConfigMaps = spec.cases().stream().anyMatch(one -> one.promptFrom() != null);
+            checked = new Checked(
+                    suite.generation(),
+                    readsConfigMaps ? now.plus(CONFIG_MAP_RECHECK) : Instant.MAX,
+                    ValidSuite.of(spec, services.prompts(suite.namespace())));
+            checkedByUid.put(suite.getMetadata().getUid(), checked);
+        }
+        return checked;
+    }
+
+    /** @return when to look again */
+    private Instant advance(SuiteSnapshot snapshot, Context<ClaudeSuite> context, Instant now) {
+        Optional<Opening> opening = Opening.next(snapshot, now);
+        if (opening.isPresent()) {
+            SuiteStep starting =
+                    SuiteStep.pause(Phase.Pending, Reason.Starting.name(), "The execution is starting.", null);
+            write(
+                    context,
+                    SuiteReport.executing(
+                            snapshot, SuiteRecord.of(snapshot, opening.get(), now), opening.get(), starting, null, now),
+                    now);
+            return now;
+        }
+        if (!snapshot.suite().status().underWay()) {
+            SuiteStatus status = SuiteReport.idle(snapshot, now);
+            write(context, status, now);
+            return requireNonNullElse(status.nextRunTime(), Instant.MAX);
+        }
+        return execute(snapshot, context, now);
+    }
+
+    /** Each create is decided anew: after a crash it may find a run that serves another trial. */
+    private Instant execute(SuiteSnapshot gathered, Context<ClaudeSuite> context, Instant now) {
+        SuiteSnapshot snapshot = gathered;
+        SuiteRecord record = SuiteRecord.of(snapshot);
+        SuiteStep step = SuiteRules.decide(snapshot, record, now);
+        Problem problem = null;
+        if (step.start() != null) {
+            Api.confirmCurrent(services.client(), snapshot.suite());
+        }
+        try {
+            while (step.start() != null) {
+                snapshot = snapshot.plus(
+                        services.createOrFind(SuiteRuns.next(snapshot, record, step.start(), now), snapshot.suite()));
+                record = SuiteRecord.of(snapshot);
+                step = SuiteRules.decide(snapshot, record, now);
+            }
+        } catch (KubernetesClientException e) {
+            problem = Problem.ofRefusedRun(e);
+        }
+        write(context, SuiteReport.executing(snapshot, record, null, step, problem, now), now);
+        record.surplus().forEach(run -> services.client().resource(run).delete());
+        // A request or a slot may have been waiting for the end.
+        return step.phase().finished()
+                ? now
+                : problem != null ? now.plus(Problem.RECHECK) : requireNonNullElse(step.recheckAt(), Instant.MAX);
+    }
+
+    private void write(Context<ClaudeSuite> context, SuiteStatus status, Instant now) {
+        ClaudeSuite suite = context.getPrimaryResource();
+        if (status.equals(suite.getStatus())) {
+            return;
+        }
+        services.writeStatus(services.watches().suites, context, new ClaudeSuite(), status);
+        String reason = requireNonNull(status.reason());
+        if (!reason.equals(suite.status().reason())) {
+            boolean calm = Set.of("Scheduled", "Suspended", "Starting", "Working", "Completed")
+                    .contains(reason);
+            services.events()
+                    .emit(
+                            suite.namespace(),
+                            Api.reference(suite),
+                            !calm,
+                            reason,
+                            requireNonNull(status.message()),
+                            now);
+        }
+    }
+}

@@ -1,0 +1,131 @@
+package dev.claudejob.controller.suite;
+
+import dev.claudejob.api.ClaudeRun;
+import dev.claudejob.api.Conditions;
+import dev.claudejob.api.Conditions.Health;
+import dev.claudejob.api.suite.ClaudeSuite;
+import dev.claudejob.api.suite.SuiteStatus;
+import dev.claudejob.api.suite.SuiteStatus.CellStatus;
+import dev.claudejob.api.suite.ValidSuite;
+import dev.claudejob.controller.owner.OwnedRuns;
+import dev.claudejob.controller.owner.Problem;
+import dev.claudejob.core.status.Phase;
+import io.fabric8.kubernetes.api.model.Condition;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Builds a suite's status. */
+final class SuiteReport {
+    private SuiteReport() {}
+
+    static SuiteStatus executing(
+            SuiteSnapshot snapshot,
+            SuiteRecord record,
+            @Nullable Opening opening,
+            SuiteStep step,
+            @Nullable Problem problem,
+            Instant now) {
+        SuiteStatus recorded = snapshot.suite().status();
+        boolean ended = step.phase().finished();
+        var conditions = new Conditions(recorded.conditions(), snapshot.suite().generation(), now);
+        setHealth(conditions, snapshot.valid(), step.phase(), step.reason(), step.message());
+        if (problem != null) {
+            conditions.setHealth(Health.Stalled, problem.reason(), problem.message());
+        }
+        if (ended) {
+            conditions.set(
+                    Conditions.LAST_RUN_SUCCEEDED, step.phase() == Phase.Succeeded, step.reason(), step.message());
+        }
+        List<CellStatus> cells = Scores.cells(snapshot.valid(), record, ended);
+        Instant lastSlot = opening == null || opening.slot() == null ? recorded.lastScheduleTime() : opening.slot();
+        return new SuiteStatus(
+                snapshot.suite().generation(),
+                conditions.list(),
+                step.phase(),
+                problem == null ? step.reason() : problem.reason(),
+                problem == null ? step.message() : problem.message(),
+                sum(cells, CellStatus::passed),
+                sum(cells, CellStatus::failed),
+                sum(cells, CellStatus::errors),
+                sum(cells, cell -> cell.results().length()),
+                Scores.known(record.costUSD()),
+                cells,
+                ended ? record.execution().endedAt(now) : record.execution(),
+                Opening.slots(snapshot, lastSlot).next(now),
+                lastSlot,
+                opening == null || opening.request() == null ? recorded.lastRequest() : opening.request(),
+                record.active.stream().map(ClaudeRun::name).toList(),
+                OwnedRuns.count(snapshot.runs(), recorded));
+    }
+
+    /** Between executions the scores stay as they ended, whatever is edited. */
+    static SuiteStatus idle(SuiteSnapshot snapshot, Instant now) {
+        SuiteStatus recorded = snapshot.suite().status();
+        Optional<Condition> end = Conditions.find(recorded.conditions(), Conditions.LAST_RUN_SUCCEEDED);
+        boolean suspended = snapshot.valid().spec().suspended();
+        String reason = end.map(Condition::getReason).orElse(suspended ? "Suspended" : "Scheduled");
+        String message = end.map(Condition::getMessage)
+                .orElse(
+                        suspended
+                                ? "The suite has not run; set suspend to false to start it."
+                                : "The suite has not run yet.");
+        var conditions = new Conditions(recorded.conditions(), snapshot.suite().generation(), now);
+        setHealth(conditions, snapshot.valid(), recorded.phase(), reason, message);
+        return restated(
+                snapshot.suite(),
+                conditions,
+                reason,
+                message,
+                Opening.slots(snapshot, recorded.lastScheduleTime()).next(now));
+    }
+
+    /** Runs that end meanwhile stay in activeRuns, and are counted once the spec is mended. */
+    static SuiteStatus invalid(ClaudeSuite suite, Problem problem, Instant now) {
+        var conditions = new Conditions(suite.status().conditions(), suite.generation(), now)
+                .setHealth(Health.Stalled, problem.reason(), problem.message());
+        return restated(suite, conditions, problem.reason(), problem.message(), null);
+    }
+
+    private static void setHealth(
+            Conditions conditions, ValidSuite suite, @Nullable Phase phase, String reason, String message) {
+        if (suite.schedule() != null) {
+            conditions.setHealth(
+                    Health.Ready, suite.spec().suspended() ? "Suspended" : "Scheduled", "The suite is valid.");
+        } else {
+            conditions.setHealth(
+                    phase == null || (suite.spec().suspended() && phase == Phase.Pending) ? null : Health.of(phase),
+                    reason,
+                    message);
+        }
+    }
+
+    private static SuiteStatus restated(
+            ClaudeSuite suite, Conditions conditions, String reason, String message, @Nullable Instant nextRunTime) {
+        SuiteStatus was = suite.status();
+        return new SuiteStatus(
+                suite.generation(),
+                conditions.list(),
+                was.phase(),
+                reason,
+                message,
+                was.passed(),
+                was.failed(),
+                was.errors(),
+                was.total(),
+                was.costUSD(),
+                was.cells(),
+                was.execution(),
+                nextRunTime,
+                was.lastScheduleTime(),
+                was.lastRequest(),
+                was.activeRuns(),
+                was.runCount());
+    }
+
+    private static long sum(List<CellStatus> cells, ToLongFunction<CellStatus> count) {
+        return cells.stream().mapToLong(count).sum();
+    }
+}

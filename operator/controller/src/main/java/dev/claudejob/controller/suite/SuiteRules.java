@@ -1,0 +1,158 @@
+package dev.claudejob.controller.suite;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.claudejob.api.ClaudeRun;
+import dev.claudejob.api.RunStatus;
+import dev.claudejob.api.suite.Execution;
+import dev.claudejob.api.suite.Trial;
+import dev.claudejob.api.suite.ValidSuite;
+import dev.claudejob.core.Times;
+import dev.claudejob.core.status.Cost;
+import dev.claudejob.core.status.Phase;
+import dev.claudejob.core.status.Reason;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** Decides an execution's next step. The first rule that applies gives the reason. */
+final class SuiteRules {
+    /** The CLI's backoff has then lasted about 15 s. */
+    private static final long TRIES_IN_A_LONG_OVERLOAD = 6;
+
+    private static final Duration FIRST_RETRY_PAUSE = Duration.ofSeconds(10);
+    private static final Duration LONGEST_RETRY_PAUSE = Duration.ofMinutes(10);
+
+    /** A suite whose work fills its whole time must still get going. */
+    private static final Duration LEAST_TIME_TO_START = Duration.ofSeconds(15);
+
+    private SuiteRules() {}
+
+    static SuiteStep decide(SuiteSnapshot snapshot, SuiteRecord record, Instant now) {
+        ValidSuite suite = snapshot.valid();
+        Execution execution = record.execution();
+        Instant lastStart = Times.later(
+                record.window().slackEnd(Duration.ZERO),
+                execution.scheduledTime().plus(LEAST_TIME_TO_START));
+        List<Trial> open = record.open().stream()
+                .filter(trial -> Times.later(now, notBefore(trial, record)).isBefore(lastStart))
+                .toList();
+        Execution.Hold hold = execution.hold();
+        if (hold != null
+                && !hold.until().isBefore(Times.earlier(lastStart, execution.deadline()))
+                && !record.open().isEmpty()) {
+            return drain(record, stopped(hold));
+        }
+        if (open.isEmpty()) {
+            return record.active.isEmpty()
+                    ? Scores.verdict(suite, record)
+                    : outage(record).orElse(SuiteStep.working(null, null));
+        }
+        if (suite.spec().suspended()) {
+            return SuiteStep.pause(
+                    Phase.Pending, "Suspended", "No more runs start while the suite is suspended.", lastStart);
+        }
+        if (hold != null && now.isBefore(hold.until())) {
+            return SuiteStep.pause(
+                    Phase.Waiting,
+                    hold.reason().name(),
+                    "No more runs start until %s. %s".formatted(hold.until(), hold.message()),
+                    hold.until());
+        }
+        boolean affordable = canAffordAnother(suite, record);
+        if (!affordable && record.active.isEmpty()) {
+            return SuiteStep.end(
+                    Phase.Failed,
+                    Reason.CostLimit.name(),
+                    "Stopped at %s USD with %d runs left, as one more could pass maxCostUSD, %s; raise it, and only those run."
+                            .formatted(
+                                    record.costUSD(), open.size(), suite.spec().maxCostUSD()));
+        }
+        return outage(record).orElseGet(() -> {
+            boolean room = affordable && record.active.size() < capacity(snapshot, record);
+            Optional<Trial> next = open.stream()
+                    .filter(trial -> room && Times.reached(now, notBefore(trial, record)))
+                    .min(Comparator.comparingInt(
+                            trial -> record.board.get(trial).errors()));
+            return SuiteStep.working(
+                    next.orElse(null),
+                    open.stream()
+                            .map(trial -> notBefore(trial, record))
+                            .filter(now::isBefore)
+                            .min(Comparator.naturalOrder())
+                            .orElse(lastStart));
+        });
+    }
+
+    /** Runs in flight have been paid for, so the verdict waits for them. */
+    private static SuiteStep drain(SuiteRecord record, SuiteStep verdict) {
+        return record.active.isEmpty()
+                ? verdict
+                : SuiteStep.pause(Phase.Running, verdict.reason(), verdict.message(), null);
+    }
+
+    private static SuiteStep stopped(Execution.Hold hold) {
+        return hold.reason() == Reason.NotEnoughTime
+                ? SuiteStep.end(Phase.Skipped, hold.reason().name(), hold.message())
+                : SuiteStep.end(
+                        Phase.Failed,
+                        hold.reason().name(),
+                        "Stopped, since every other run would meet the same; afterwards, request a run to do the rest. "
+                                + hold.message());
+    }
+
+    /** A plain 429 or a server error may be one case's own, and holds nothing back. */
+    private static Optional<SuiteStep> outage(SuiteRecord record) {
+        return record.active.stream()
+                .map(ClaudeRun::status)
+                .filter(run -> run.phase() == Phase.Waiting
+                        && (run.reason() == Reason.UsageLimit
+                                || (run.reason() == Reason.Overloaded
+                                        && failuresInARow(run) >= TRIES_IN_A_LONG_OVERLOAD)))
+                .findFirst()
+                .map(run -> SuiteStep.pause(
+                        Phase.Waiting,
+                        run.reason().name(),
+                        "No more runs start until this clears. %s: %s".formatted(run.name(), run.message()),
+                        null));
+    }
+
+    private static long failuresInARow(RunStatus run) {
+        return requireNonNullElse(run.report().progress().retry().attempt(), 0L);
+    }
+
+    /** One run goes ahead to find the commit to pin, or whether an overload that was given up on has cleared. */
+    private static long capacity(SuiteSnapshot snapshot, SuiteRecord record) {
+        boolean unpinned = snapshot.valid().spec().template().path("workspace").has("git")
+                && record.execution().commit() == null;
+        boolean gaveUpOnOverload = snapshot.runs().stream()
+                .map(ClaudeRun::status)
+                .filter(run -> run.completionTime() != null)
+                .max(Comparator.comparing(run -> requireNonNull(run.completionTime())))
+                .filter(run -> run.reason() == Reason.Overloaded)
+                .isPresent();
+        return unpinned || gaveUpOnOverload ? 1 : snapshot.valid().parallelism();
+    }
+
+    private static boolean canAffordAnother(ValidSuite suite, SuiteRecord record) {
+        Double cap = suite.spec().maxCostUSD();
+        return cap == null
+                || suite.runCostUSD() == null
+                || Cost.round(record.committedUSD() + suite.runCostUSD()) <= cap;
+    }
+
+    private static Instant notBefore(Trial trial, SuiteRecord record) {
+        int errors = record.board.get(trial).errors();
+        Instant ended = errors == 0 || record.runs(trial).isEmpty()
+                ? null
+                : record.runs(trial).getLast().status().completionTime();
+        return ended == null
+                ? Instant.EPOCH
+                : Times.earlier(
+                        ended.plus(FIRST_RETRY_PAUSE.multipliedBy(1L << (errors - 1))),
+                        ended.plus(LONGEST_RETRY_PAUSE));
+    }
+}

@@ -1,0 +1,32 @@
+package dev.claudejob.controller.suite;
+
+import dev.claudejob.api.suite.Trial;
+import dev.claudejob.core.status.Phase;
+import dev.claudejob.core.status.Reason;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an execution should do now, and what its status says of that.
+ *
+ * @param start the next trial to give a run
+ * @param recheckAt when to look again though no run has changed
+ */
+record SuiteStep(
+        Phase phase,
+        String reason,
+        String message,
+        @Nullable Trial start,
+        @Nullable Instant recheckAt) {
+    static SuiteStep end(Phase phase, String reason, String message) {
+        return new SuiteStep(phase, reason, message, null, null);
+    }
+
+    static SuiteStep pause(Phase phase, String reason, String message, @Nullable Instant until) {
+        return new SuiteStep(phase, reason, message, null, until);
+    }
+
+    static SuiteStep working(@Nullable Trial start, @Nullable Instant recheckAt) {
+        return new SuiteStep(Phase.Running, Reason.Working.name(), "The cases are running.", start, recheckAt);
+    }
+}

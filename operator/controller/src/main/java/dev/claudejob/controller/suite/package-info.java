@@ -1,0 +1,4 @@
+@NullMarked
+package dev.claudejob.controller.suite;
+
+import org.jspecify.annotations.NullMarked;

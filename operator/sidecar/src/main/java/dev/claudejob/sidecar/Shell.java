@@ -1,0 +1,49 @@
+package dev.claudejob.sidecar;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.claudejob.core.supervise.PodLayout;
+import dev.claudejob.core.supervise.RunOptions;
+import java.io.IOException;
+import java.io.InputStream;
+
+/** The shell text of the launcher's steps. Users' text is always quoted. */
+final class Shell {
+    static final String RESULT_FILE = "result";
+
+    private Shell() {}
+
+    static String quote(String text) {
+        return "'" + text.replace("'", "'\\''") + "'";
+    }
+
+    /** Where the agent's container sees a file of the control volume. */
+    static String inPod(String name) {
+        return PodLayout.CONTROL + "/" + name;
+    }
+
+    /** As in a CI step, the first command that fails ends it. All of its output goes where the sidecar looks for last words. */
+    static String usersCommand(String command) {
+        return "exec sh -ec -- " + quote(command) + " >&2\n";
+    }
+
+    static String check(String command) {
+        return "export CLAUDEJOB_RESULT_FILE=" + inPod(RESULT_FILE) + "\n" + usersCommand(command);
+    }
+
+    static String checkout(RunOptions.Git git, boolean resuming) throws IOException {
+        try (InputStream script = requireNonNull(Shell.class.getResourceAsStream("/checkout.sh"))) {
+            return "url=%s ref=%s commit=%s home=%s keys=%s resuming=%s\n"
+                            .formatted(
+                                    quote(git.url()),
+                                    quote(requireNonNullElse(git.ref(), "")),
+                                    quote(requireNonNullElse(git.commit(), "")),
+                                    PodLayout.HOME,
+                                    PodLayout.GIT_KEYS,
+                                    resuming ? "yes" : "")
+                    + new String(script.readAllBytes(), UTF_8);
+        }
+    }
+}

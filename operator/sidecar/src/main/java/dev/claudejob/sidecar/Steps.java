@@ -1,0 +1,65 @@
+package dev.claudejob.sidecar;
+
+import dev.claudejob.core.status.Reason;
+import dev.claudejob.core.status.Standing;
+import dev.claudejob.core.supervise.Exit;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+
+/** Runs the launcher's steps one after another. After a restart the same calls find the same exits, and so run nothing twice. */
+final class Steps {
+    private static final Duration POLL = Duration.ofMillis(10);
+    private static final Duration SLOW_POLL = Duration.ofMillis(200);
+    private static final int QUICK_POLLS = 500;
+    private static final long LONGEST_PAUSE_SECONDS = 15;
+
+    /** A chore has failed in a way that trying again would not mend. */
+    static final class Hopeless extends Exception {
+        final transient Standing verdict;
+
+        Hopeless(Standing verdict) {
+            this.verdict = verdict;
+        }
+
+        Hopeless(Reason reason, String message) {
+            this(Standing.failed(reason, message));
+        }
+    }
+
+    private final Launcher launcher;
+    private long count;
+
+    Steps(Launcher launcher) {
+        this.launcher = launcher;
+    }
+
+    Exit run(String script) throws IOException, InterruptedException {
+        launcher.start(++count, script);
+        Optional<Exit> exit = launcher.exit(count);
+        for (long polls = 0; exit.isEmpty(); polls++) {
+            Thread.sleep(polls < QUICK_POLLS ? POLL : SLOW_POLL);
+            exit = launcher.exit(count);
+        }
+        return exit.get();
+    }
+
+    /** A pause that an earlier sidecar has sat through is not made again. */
+    void pauseAfter(int failures) throws InterruptedException {
+        if (!launcher.started(count + 1)) {
+            Thread.sleep(Duration.ofSeconds(Math.min(1L << Math.min(failures - 1, 10), LONGEST_PAUSE_SECONDS)));
+        }
+    }
+
+    String output() throws IOException {
+        return launcher.output(count);
+    }
+
+    String errors() throws IOException {
+        return launcher.errors(count);
+    }
+
+    long count() {
+        return count;
+    }
+}

@@ -1,0 +1,68 @@
+package dev.claudejob.sidecar;
+
+import dev.claudejob.core.status.Reason;
+import dev.claudejob.core.status.Standing;
+import dev.claudejob.core.supervise.Chore;
+import dev.claudejob.core.supervise.Exit;
+import dev.claudejob.core.supervise.RunOptions;
+import dev.claudejob.core.supervise.RunPlan;
+import java.io.IOException;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/** Clones the job's repository and runs its setup command, both in the agent's container. */
+record Workspace(RunPlan plan, Steps steps, Consumer<Chores.News> listener) {
+    private static final int DO_NOT_RETRY = 64;
+    private static final Pattern COMMIT = Pattern.compile("[0-9a-f]{40,64}");
+
+    /** Git has one exit code for all failures, so its words, in the C locale, tell a refusal from an outage. */
+    private static final Pattern REFUSED = Pattern.compile(
+            "(?i)authentication failed|could not read (username|password)|returned error: 40[0-4]|access denied"
+                    + "|permission denied|host key verification failed|no user exists|not found|does not appear to be a git repository|not exported"
+                    + "|couldn't find remote ref|not our ref|unadvertised object|invalid refspec|cannot determine remote head|certificate|cannot run ssh|read-only file system");
+
+    void prepare() throws IOException, InterruptedException, Steps.Hopeless {
+        RunOptions options = plan.options();
+        if (options.git() != null) {
+            listener.accept(new Chores.News.Began(Chore.CLONE));
+            checkOut(options.git());
+        }
+        // A second run of it could undo the work that is being resumed.
+        if (options.setup() != null && !plan.resume()) {
+            listener.accept(new Chores.News.Began(Chore.SETUP));
+            setUp(options.setup());
+        }
+    }
+
+    private void checkOut(RunOptions.Git git) throws IOException, InterruptedException, Steps.Hopeless {
+        String script = Shell.checkout(git, plan.resume());
+        Exit exit = steps.run(script);
+        for (int failures = 1; exit.code() != 0; failures++) {
+            if (exit.code() == DO_NOT_RETRY || REFUSED.matcher(steps.errors()).find()) {
+                throw new Steps.Hopeless(
+                        Reason.SetupFailed,
+                        "The repository could not be checked out (%s); check url, ref and the Secret under workspace.git."
+                                .formatted(exit.stderr()));
+            }
+            listener.accept(new Chores.News.Trouble(exit.stderr()));
+            steps.pauseAfter(failures);
+            exit = steps.run(script);
+        }
+        String commit = steps.output().strip();
+        if (COMMIT.matcher(commit).matches()) {
+            listener.accept(new Chores.News.CheckedOut(commit));
+        }
+    }
+
+    private void setUp(String command) throws IOException, InterruptedException, Steps.Hopeless {
+        Exit exit = steps.run(Shell.usersCommand(command));
+        listener.accept(new Chores.News.Printed(steps.errors()));
+        if (exit.code() != 0) {
+            throw exit.killedForMemory()
+                    ? new Steps.Hopeless(Standing.outOfMemory(plan.cli().memoryLimit()))
+                    : new Steps.Hopeless(
+                            Reason.SetupFailed,
+                            "workspace.setup failed (%s); the pod's log has its output.".formatted(exit.describe()));
+        }
+    }
+}

@@ -1,0 +1,89 @@
+# shellcheck shell=sh disable=SC2154
+# Sets git up for the agent, checks the repository out and prints the commit. Exit code 64 means "do not try again".
+# The sidecar sets url, ref, commit, home, keys (the folder of the Secret) and resuming above this line.
+set -eu
+export LC_ALL=C GIT_TERMINAL_PROMPT=0
+
+refuse() {
+  echo "$1" >&2
+  exit 64
+}
+
+configure() {
+  git config --global "$1" "$2"
+}
+
+command -v git >/dev/null || refuse "pod.image has no git"
+
+# All of this is in HOME, which ends with the pod, and none in the workspace, which may not.
+configure safe.directory "$PWD"
+git config user.name >/dev/null || configure user.name "Claude Code"
+git config user.email >/dev/null || configure user.email claudejob@noreply.invalid
+configure push.autoSetupRemote true
+configure http.lowSpeedLimit 1
+configure http.lowSpeedTime 60
+
+case $url in
+  http://* | https://*)
+    rest=${url#*://}
+    server=${url%%://*}://${rest%%/*}
+    [ ! -f "$keys/ca.crt" ] || configure "http.$server.sslCAInfo" "$keys/ca.crt"
+    # For this server only, and read at each use, so that a rotated token is picked up.
+    [ ! -f "$keys/password" ] || configure "credential.$server.helper" "!answer() {
+      line() { tr -d '\\r\\n' <$keys/\$1; }
+      [ \"\$1\" != get ] || printf 'username=%s\\npassword=%s\\n' \"\$(line username 2>/dev/null || echo git)\" \"\$(line password)\"
+    }; answer"
+    ;;
+  *)
+    ssh="ssh -o BatchMode=yes -o StrictHostKeyChecking=yes -o ConnectTimeout=30 -o ServerAliveInterval=20"
+    if [ -f "$keys/identity" ]; then
+      [ -f "$keys/known_hosts" ] || refuse "the Secret has identity but no known_hosts; add what ssh-keyscan prints for the server"
+      # ssh refuses a key with carriage returns or without a last newline, and Secrets often hold such.
+      for key in identity known_hosts; do
+        (umask 077 && { tr -d '\r' <"$keys/$key" && echo; } >"$home/.git-$key")
+      done
+      ssh="$ssh -i $home/.git-identity -o IdentitiesOnly=yes -o UserKnownHostsFile=$home/.git-known_hosts"
+    fi
+    configure core.sshCommand "$ssh"
+    ;;
+esac
+
+# The conversation goes on in the files as the last pod left them.
+[ -z "$resuming" ] || exit 0
+
+# Unlike a clone, this works in a folder that has files in it already.
+git -c init.defaultBranch=main init -q
+git config remote.origin.url "$url"
+git config --replace-all remote.origin.fetch '+refs/heads/*:refs/remotes/origin/*'
+git fetch -q --force --tags --prune origin
+
+if [ -z "$ref" ]; then
+  git remote set-head origin --auto >/dev/null
+  ref=$(git symbolic-ref refs/remotes/origin/HEAD)
+  ref=${ref#refs/remotes/origin/}
+fi
+ref=${ref#refs/heads/}
+
+resolve() {
+  git rev-parse -q --verify "$1^{commit}"
+}
+
+branch=$(resolve "refs/remotes/origin/$ref" || true)
+wanted=${commit:-${branch:-$ref}}
+case $wanted in
+  *[!0-9a-f]*) target=$(resolve "refs/tags/${wanted#refs/tags/}" || true) ;;
+  *) target=$(resolve "$wanted" || true) ;;
+esac
+if [ -z "$target" ]; then
+  # Such as a pull request's head, or a commit that no branch has.
+  git fetch -q origin "$wanted"
+  target=$(resolve FETCH_HEAD)
+fi
+
+if [ -n "$branch" ]; then
+  git checkout -q --force -B "$ref" "$target"
+  git branch -q --set-upstream-to "origin/$ref"
+else
+  git checkout -q --force --detach "$target"
+fi
+echo "$target"
