@@ -268,7 +268,7 @@ public record RunStatus(
     public RunStatus storedOn(ClaudeRun run, Instant now) {
         RunStatus before = run.status();
         List<Transition> changes = new ArrayList<>(Lists.orEmpty(before.timeline));
-        if (phase != before.phase) {
+        if (phase != (changes.isEmpty() && !before.phase.finished() ? Phase.Pending : before.phase)) {
             if (changes.size() >= MAX_TRANSITIONS) {
                 changes.remove(1);
             }

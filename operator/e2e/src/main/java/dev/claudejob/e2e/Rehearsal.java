@@ -2,23 +2,16 @@ package dev.claudejob.e2e;
 
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.SimpleFileServer;
-import dev.claudejob.core.CliVersion;
 import dev.claudejob.core.Json;
 import dev.claudejob.core.Sha256;
-import dev.claudejob.core.budget.Budget;
-import dev.claudejob.core.budget.Window;
-import dev.claudejob.core.status.Progress;
-import dev.claudejob.core.supervise.RunOptions;
-import dev.claudejob.core.supervise.RunPlan;
-import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -83,58 +76,32 @@ public final class Rehearsal {
         return program.start();
     }
 
-    /** The steps' outputs are there beforehand, in place of a launcher and a CLI. */
     private Process sidecar() throws Exception {
-        Path build = write("releases/2.1.301/linux-x64/claude", "");
-        write(
-                "releases/2.1.301/manifest.json",
-                Json.write(Map.of(
-                        "platforms",
-                        Map.of(
-                                "linux-x64",
-                                Map.of(
-                                        "checksum",
-                                        HexFormat.of().formatHex(Sha256.start().digest(Files.readAllBytes(build))))))));
         HttpServer mirror = SimpleFileServer.createFileServer(
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), folder, SimpleFileServer.OutputLevel.NONE);
         mirror.start();
-        var window = new Window(Instant.now().plusSeconds(86_400), Duration.ofHours(1));
-        URI releases = System.getProperty("os.arch").equals("aarch64")
-                ? null
-                : URI.create("http://localhost:" + mirror.getAddress().getPort() + "/releases");
-        var cli = new RunPlan.Cli(CliVersion.parse("2.1.301"), releases, List.of("--model=a"), null, false, null);
-        write(
-                "claudejob/input/plan",
-                Json.write(new RunPlan(
-                        "session",
-                        cli,
-                        window,
-                        RunPlan.Limits.DEFAULT,
-                        Budget.derive(window, Duration.ZERO, Instant.now()),
-                        Progress.NONE,
-                        false,
-                        RunOptions.NONE)));
-        for (String file : List.of(
-                "claudejob/input/prompt", "claudejob/state/empty", "claudejob/control/empty", "dev/termination-log")) {
-            write(file, "");
+        SidecarFolder pod = SidecarFolder.create(
+                folder, URI.create("http://localhost:" + mirror.getAddress().getPort()));
+        Map<String, Object> builds = new HashMap<>();
+        for (String platform : List.of("linux-x64", "linux-arm64")) {
+            pod.write("2.1.358/" + platform + "/claude", "");
+            builds.put(
+                    platform,
+                    Map.of("checksum", HexFormat.of().formatHex(Sha256.start().digest())));
         }
-        List<String> outputs = List.of("glibc\0", "2.1.301", Files.readString(STREAM));
-        for (int step = 1; step <= outputs.size(); step++) {
-            write("claudejob/output/" + step + ".out", outputs.get(step - 1));
-            write("claudejob/output/" + step + ".exit", "0 0\n");
-        }
+        pod.write("2.1.358/manifest.json", Json.write(Map.of("platforms", builds)));
+        Files.copy(STREAM, pod.stream());
+        pod.endStream();
         program.command().add(folder.toString());
         Process sidecar = program.start();
-        while (sidecar.isAlive() && !Files.exists(folder.resolve("claudejob/control/finish.sh"))) {
-            Thread.sleep(Duration.ofMillis(50));
-        }
+        pod.awaitVerdict(sidecar);
         sidecar.destroy();
         return sidecar;
     }
 
     private RehearsalApi serveApi() throws Exception {
         var api = new RehearsalApi(StoredResources.read());
-        Path kubeconfig = write("kubeconfig", """
+        Path kubeconfig = Files.writeString(folder.resolve("kubeconfig"), """
             current-context: c
             clusters: [{name: c, cluster: {server: "%s", insecure-skip-tls-verify: true}}]
             users: [{name: c, user: {token: rehearsal}}]
@@ -142,10 +109,5 @@ public final class Rehearsal {
             """.formatted(api.start(folder)));
         program.environment().put("KUBECONFIG", kubeconfig.toString());
         return api;
-    }
-
-    private Path write(String name, String text) throws IOException {
-        Files.createDirectories(folder.resolve(name).getParent());
-        return Files.writeString(folder.resolve(name), text);
     }
 }

@@ -15,12 +15,15 @@ import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 
 /** The test cluster that ./dev up has started, and the fake API in it. */
@@ -63,8 +66,20 @@ final class Cluster {
         CLIENT.raw(PROXY + path, "POST", Json.write(body));
     }
 
+    static String get(String path) {
+        return CLIENT.raw(PROXY + path);
+    }
+
     static Conversation.Log log(String match) {
-        return Json.read(CLIENT.raw(PROXY + "/scripts/" + match.replace(" ", "%20")), Conversation.Log.class);
+        return Json.read(get("/scripts/" + match.replace(" ", "%20")), Conversation.Log.class);
+    }
+
+    static String read(String file) {
+        try {
+            return Files.readString(Path.of(file));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Hands every version of the resources to the listener, until closed. */
@@ -91,12 +106,20 @@ final class Cluster {
     }
 
     static void await(Supplier<String> what, BooleanSupplier condition) {
+        await(what, condition, () -> 0);
+    }
+
+    /** Patience is renewed whenever the progress changes. */
+    static void await(Supplier<String> what, BooleanSupplier condition, IntSupplier progress) {
         Instant giveUp = Instant.now().plus(PATIENCE);
-        while (!condition.getAsBoolean()) {
+        for (int seen = progress.getAsInt(); !condition.getAsBoolean(); sleep(Duration.ofMillis(400))) {
+            if (progress.getAsInt() != seen) {
+                seen = progress.getAsInt();
+                giveUp = Instant.now().plus(PATIENCE);
+            }
             assertThat(Instant.now())
                     .withFailMessage(() -> "timed out waiting for " + what.get())
                     .isBefore(giveUp);
-            sleep(Duration.ofMillis(400));
         }
     }
 
@@ -142,8 +165,12 @@ final class Cluster {
                                 .allMatch(pod -> CLIENT.resource(pod).isReady()));
     }
 
-    /** SIGKILL, by the container's id. */
     static void kill(ContainerStatus container) {
+        signal(container, "KILL");
+    }
+
+    /** By the container's id. */
+    static void signal(ContainerStatus container, String signal) {
         run(
                 "./dev",
                 "exec",
@@ -153,13 +180,13 @@ final class Cluster {
                 "tasks",
                 "kill",
                 "-s",
-                "KILL",
+                signal,
                 container.getContainerID().replace("containerd://", ""));
     }
 
     /** Freezes one of the test node's own daemons, whose process ids are private to the node. */
     static void whileFrozen(String daemon, Runnable meanwhile) {
-        String pid = run("./dev", "exec", "pgrep", "-x", daemon).strip();
+        String pid = run("./dev", "exec", "pgrep", "-ox", daemon).strip();
         run("./dev", "exec", "kill", "-STOP", pid);
         try {
             meanwhile.run();

@@ -49,7 +49,7 @@ class InstallIT {
     @Test
     void aBusyboxImageThatLacksThePreinstalledCliSaysSo() {
         Job job = space.job()
-                .with("pod: {image: '%s', preinstalled: true}".formatted(Cluster.image("fake-api")))
+                .with("pod: {image: '%s', preinstalled: true}".formatted(Cluster.image("operator")))
                 .start();
 
         assertThat(job.fails(Reason.InstallFailed).message()).contains("put claude on its PATH");
@@ -79,7 +79,7 @@ class InstallIT {
 
     @Test
     void aFailingDownloadIsRetriedAndWhatArrivesIsStillChecked() {
-        Cluster.post("/faulty-releases", new Mirror.Release("2.1.901", "2.1.301", 4, false));
+        Cluster.post("/faulty-releases", new Mirror.Release("2.1.901", "2.1.301", 6, false));
         Job job = space.job().set("version", "2.1.901").start();
 
         assertThat(job.await(Phase.Pending, Reason.InstallFailed).message()).contains("503");

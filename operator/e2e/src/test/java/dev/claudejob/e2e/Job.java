@@ -138,8 +138,12 @@ final class Job {
         return this;
     }
 
+    List<ClaudeJob> versions() {
+        return history(space.name, name);
+    }
+
     List<JobStatus> seen() {
-        return history(space.name, name).stream().map(ClaudeJob::status).toList();
+        return versions().stream().map(ClaudeJob::status).toList();
     }
 
     List<RunStatus> seenRuns() {
@@ -229,6 +233,10 @@ final class Job {
 
     String logs() {
         return space.kubectl("logs", status().lastRun().podName());
+    }
+
+    Conversation.Log api(String match) {
+        return Cluster.log(space.name + "&" + match);
     }
 
     Conversation.Log api() {

@@ -3,67 +3,109 @@ package dev.claudejob.e2e;
 import static dev.claudejob.e2e.Cluster.CLIENT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.api.parallel.Isolated;
 
 /** Times a slot that many jobs share, up to the creation of their pods, beside as many CronJobs. No pod is scheduled. */
 @Isolated
+@Execution(ExecutionMode.SAME_THREAD)
 class LaunchBench {
     private static final String GATES = "schedulingGates: [{name: example.com/hold}]";
+    private static final String CLAUDE_JOB = """
+        apiVersion: claudejob.dev/v1alpha1
+        kind: ClaudeJob
+        metadata: {name: NAME}
+        spec: {prompt: p, version: 2.1.358, credentialsSecret: anthropic, schedule: "SCHEDULE", deadline: {after: 1h}, pod: {%s}}
+        """.formatted(GATES);
+    private static final String CRON_JOB = """
+        apiVersion: batch/v1
+        kind: CronJob
+        metadata: {name: NAME}
+        spec:
+          schedule: "SCHEDULE"
+          timeZone: UTC
+          jobTemplate: {spec: {template: {spec: {restartPolicy: Never, %s, containers: [{name: c, image: none}]}}}}
+        """.formatted(GATES);
 
     @Test
-    void launch() {
-        System.out.println("| Jobs due at once | Kind | Median pod, s | Last pod, s |\n|---|---|---|---|");
-        for (int count : new int[] {1, 500}) {
-            time(count, "ClaudeJob", """
-                    apiVersion: claudejob.dev/v1alpha1
-                    kind: ClaudeJob
-                    metadata: {name: NAME}
-                    spec: {prompt: p, version: 2.1.358, schedule: "SCHEDULE", deadline: {after: 1h}, pod: {%s}}
-                    """.formatted(GATES));
-            time(count, "CronJob", """
-                    apiVersion: batch/v1
-                    kind: CronJob
-                    metadata: {name: NAME}
-                    spec:
-                      schedule: "SCHEDULE"
-                      timeZone: UTC
-                      jobTemplate: {spec: {template: {spec: {restartPolicy: Never, %s, containers: [{name: c, image: none}]}}}}
-                    """.formatted(GATES));
+    void claudeJobs() {
+        heading();
+        time(10, "ClaudeJob", CLAUDE_JOB, new Space("baseline"));
+        time(1000, "ClaudeJob", CLAUDE_JOB, new Space("baseline"));
+    }
+
+    @Test
+    void cronJobsAsShipped() {
+        heading();
+        time(10, "CronJob as shipped", CRON_JOB, new Space("baseline"));
+        time(1000, "CronJob as shipped", CRON_JOB, new Space("baseline"));
+    }
+
+    @Test
+    void cronJobsTuned() throws IOException {
+        heading();
+        // A second manager, with only these controllers, stands in for the frozen first.
+        Process tuned = new ProcessBuilder(
+                        "./dev",
+                        "exec",
+                        "kube-controller-manager",
+                        "--kubeconfig=" + System.getenv("KUBECONFIG") + ".system",
+                        "--leader-elect=false",
+                        "--secure-port=0",
+                        "--controllers=cronjob,job,namespace",
+                        "--kube-api-qps=2000",
+                        "--kube-api-burst=4000",
+                        "--concurrent-cron-job-syncs=16",
+                        "--concurrent-job-syncs=16")
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .start();
+        var space = new Space("baseline");
+        try {
+            Cluster.whileFrozen("kube-controller", () -> time(1000, "CronJob tuned", CRON_JOB, space));
+        } finally {
+            tuned.descendants().forEach(ProcessHandle::destroyForcibly);
         }
     }
 
-    private static void time(int count, String kind, String manifest) {
-        var space = new Space("baseline");
-        Instant slot = Instant.now().plusSeconds(62 + count / 25).truncatedTo(ChronoUnit.MINUTES);
-        String schedule = slot.atOffset(ZoneOffset.UTC).getMinute() + " * * * *";
-        for (int i = 0; i < count; i++) {
-            CLIENT.resource(manifest.replace("NAME", "job" + i).replace("SCHEDULE", schedule))
-                    .inNamespace(space.name)
-                    .create();
-        }
+    private static void heading() {
+        Figures.heading("Jobs due at once", "Kind", "Median, s", "99th percentile, s", "Operator's peak, MiB");
+    }
+
+    private static void time(int count, String kind, String manifest, Space space) {
+        Instant slot = Figures.slotIn(count < 100 ? 3 : 50);
+        Figures.inParallel(
+                count,
+                i -> CLIENT.resource(manifest.replace("NAME", "job" + i).replace("SCHEDULE", Figures.cron(slot)))
+                        .inNamespace(space.name)
+                        .create());
         assertThat(Instant.now()).isBefore(slot);
-        Map<String, Duration> delays = new ConcurrentHashMap<>();
-        try (var _ = Cluster.follow(
-                CLIENT.pods().inNamespace(space.name),
-                pod -> delays.putIfAbsent(pod.getMetadata().getName(), Duration.between(slot, Instant.now())))) {
-            Cluster.await("the pods", () -> delays.size() >= count);
-        }
-        List<Duration> sorted = delays.values().stream().sorted().toList();
-        assertThat(sorted).hasSize(count);
-        System.out.printf(
-                "| %d | %s | %.2f | %.2f |%n",
+        Cluster.sleepUntil(slot);
+        // The server's own record, since a watch would take its share of the two cores.
+        var delays = new AtomicReference<List<Double>>();
+        Cluster.sleep(Duration.ofSeconds(count < 100 ? 2 : 15));
+        Cluster.await("the pods", () -> {
+            delays.set(Audit.since(slot)
+                    .filter(call -> call.is("create", "pods", space))
+                    .map(call -> Figures.seconds(slot, call.at()))
+                    .toList());
+            Cluster.sleep(Duration.ofSeconds(delays.get().size() < count ? 10 : 0));
+            return delays.get().size() >= count;
+        });
+        assertThat(delays.get()).hasSize(count);
+        Figures.row(
                 count,
                 kind,
-                sorted.get(count / 2).toMillis() / 1000.0,
-                sorted.getLast().toMillis() / 1000.0);
-        Cluster.run("kubectl", "delete", "namespace", space.name, "--timeout=300s");
+                Figures.percentile(delays.get(), 50),
+                Figures.percentile(delays.get(), 99),
+                kind.equals("ClaudeJob") ? Figures.peakMiB(Figures.ofOperator("status")) : "");
+        Figures.clear(space);
     }
 }

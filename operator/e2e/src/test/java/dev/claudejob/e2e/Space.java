@@ -1,11 +1,15 @@
 package dev.claudejob.e2e;
 
 import static dev.claudejob.e2e.Cluster.CLIENT;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.claudejob.api.ClaudeJob;
+import dev.claudejob.api.suite.ClaudeSuite;
+import dev.claudejob.core.Json;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -29,7 +33,9 @@ final class Space implements AutoCloseable {
                         .endMetadata()
                         .build())
                 .create();
-        secret("anthropic", Map.of("ANTHROPIC_API_KEY", API_KEY, "ANTHROPIC_BASE_URL", Cluster.FAKE_API));
+        secret(
+                "anthropic",
+                Map.of("ANTHROPIC_API_KEY", API_KEY, "ANTHROPIC_BASE_URL", Cluster.FAKE_API + "/in/" + name));
         secret(
                 OAUTH,
                 Map.of("CLAUDE_CODE_OAUTH_TOKEN", "dummy-token-0123456789", "ANTHROPIC_BASE_URL", Cluster.FAKE_API));
@@ -106,8 +112,33 @@ final class Space implements AutoCloseable {
                 .toArray(String[]::new));
     }
 
+    void apply(String manifests) {
+        Cluster.Output output = Cluster.attempt(
+                manifests, "kubectl", "apply", "--server-side", "--force-conflicts", "-n", name, "-f", "-");
+        assertThat(output.code()).as(output.text()).isZero();
+    }
+
+    String plugin(String... arguments) {
+        return Cluster.run(Stream.of(Stream.of("kubectl", "claudejob"), Stream.of(arguments), Stream.of("-n", name))
+                .flatMap(words -> words)
+                .toArray(String[]::new));
+    }
+
+    /** Scripts the conversations of this namespace that match. */
+    void script(String match, List<Script.Turn> turns, Script.Fault... faults) {
+        Cluster.post("/scripts", new Script(name + "&" + match, turns, List.of(faults)));
+    }
+
+    /** What a webhook or the telemetry receiver has been sent about this namespace. */
+    List<String> inbox(String receiver) {
+        return Stream.of(Json.read(Cluster.get("/inbox/" + receiver), String[].class))
+                .filter(body -> body.contains(name))
+                .toList();
+    }
+
     @Override
     public void close() {
+        CLIENT.resources(ClaudeSuite.class).inNamespace(name).delete();
         CLIENT.resources(ClaudeJob.class).inNamespace(name).delete();
     }
 }

@@ -3,93 +3,121 @@ package dev.claudejob.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.claudejob.core.Json;
-import dev.claudejob.core.stream.LineSplitter;
-import dev.claudejob.core.stream.Masker;
-import dev.claudejob.core.stream.StreamEvent;
-import dev.claudejob.core.stream.StreamParser;
+import dev.claudejob.core.status.Report;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.api.parallel.Isolated;
 
-/** Times the sidecar's stream parser, as a new process, beside jq picking the same lines out of the same file. */
+/** Runs the image's sidecar over folders, from its start to its verdict, beside jq selecting the same lines of the same file. */
 @Isolated
+@Execution(ExecutionMode.SAME_THREAD)
 class StreamBench {
-    private static final Path RECORDING =
-            Path.of("operator/core/src/test/resources/recordings/2.1.358-wd-cap-per-request.jsonl");
-    private static final int ROUNDS = 3;
+    private static final Path RECORDINGS = Path.of("operator/core/src/test/resources/recordings");
+    private static final int ROUNDS = 5;
+
+    @TempDir
+    Path scratch;
 
     @Test
-    void stream(@TempDir Path folder) throws IOException {
-        String recording = Files.readString(RECORDING);
-        String source = Files.readString(Path.of("dev"));
-        String toolOutput = Json.write(Map.of(
+    void stream() throws Exception {
+        String recording = Files.readString(RECORDINGS.resolve("2.1.358-subagent-fg-exhausted.jsonl"));
+        String ending = Files.readString(RECORDINGS.resolve("2.1.358-success.jsonl"));
+        String source = Files.readString(Path.of("hack/cluster"));
+        Figures.heading("Stream", "MB", "Sidecar, s", "jq, s", "Times as fast", "Sidecar's peak, MiB");
+        time("One short run", "", 0, ending);
+        time("Short lines", recording, 200_000_000 / recording.length(), ending);
+        String toolOutput = toolResult(source.repeat(3));
+        time("Tool outputs of 30 kB", toolOutput, 200_000_000 / toolOutput.length(), ending);
+        time("One line", toolResult(source.repeat(9500)), 1, ending);
+    }
+
+    @Test
+    void waiting() throws Exception {
+        SidecarFolder folder = SidecarFolder.create(Files.createTempDirectory(scratch, "pod"), null);
+        Files.writeString(folder.stream(), """
+            {"type":"system","subtype":"api_retry","attempt":12,"retry_delay_ms":300000,"error_status":529,"error":"overloaded"}
+            """);
+        Process sidecar = start(folder);
+        Cluster.sleep(Duration.ofSeconds(5));
+        double before = Figures.cpuSeconds(of(sidecar, "stat"));
+        Cluster.sleep(Duration.ofSeconds(60));
+        Figures.heading("While waiting", "Share of a core, %", "Sidecar's peak, MiB");
+        Figures.row(
+                "One minute",
+                (Figures.cpuSeconds(of(sidecar, "stat")) - before) / 60 * 100,
+                Figures.peakMiB(of(sidecar, "status")));
+        assertThat(Files.readString(folder.root().resolve("dev/termination-log")))
+                .contains("Waiting");
+        sidecar.destroyForcibly().waitFor();
+    }
+
+    private static String toolResult(String text) {
+        return Json.write(Map.of(
                         "type",
                         "user",
                         "message",
-                        Map.of("content", List.of(Map.of("type", "tool_result", "content", source.repeat(10))))))
+                        Map.of("content", List.of(Map.of("type", "tool_result", "content", text)))))
                 + "\n";
-        System.out.println("| Stream | MB | Parser, s | jq, s |\n|---|---|---|---|");
-        time(folder, "One short run", recording, 1);
-        time(folder, "Short lines", recording, 20_000);
-        time(folder, "Long tool outputs", recording + toolOutput.repeat(8), 1000);
     }
 
-    private static void time(Path folder, String title, String text, int copies) throws IOException {
-        Path file = folder.resolve("stream.jsonl");
+    private void time(String title, String text, int copies, String ending) throws Exception {
+        Path file = Files.createTempFile(scratch, "stream", ".jsonl");
         try (var writer = Files.newBufferedWriter(file)) {
             for (int i = 0; i < copies; i++) {
                 writer.write(text);
             }
+            writer.write(ending);
         }
-        String java = ProcessHandle.current().info().command().orElseThrow();
-        String classes = "operator/e2e/target/test-classes:operator/sidecar/target/lib/*";
-        double ours = best(
-                copies, java, "-XX:+UseSerialGC", "-Xmx64m", "-cp", classes, Reader.class.getName(), file.toString());
-        double jq = best(
-                copies,
-                "jq",
-                "-n",
-                "reduce (inputs | select(.subtype == \"api_retry\")) as $line (0; . + 1)",
-                file.toString());
-        System.out.printf("| %s | %.2f | %.2f | %.2f |%n", title, Files.size(file) / 1e6, ours, jq);
+        List<Double> times = new ArrayList<>();
+        long peakMiB = 0;
+        for (int round = 0; round < ROUNDS; round++) {
+            SidecarFolder folder = SidecarFolder.create(Files.createTempDirectory(scratch, "pod"), null);
+            Files.createLink(folder.stream(), file);
+            folder.endStream();
+            Instant start = Instant.now();
+            Process sidecar = start(folder);
+            folder.awaitVerdict(sidecar);
+            times.add(Figures.seconds(start, Instant.now()));
+            peakMiB = Math.max(peakMiB, Figures.peakMiB(of(sidecar, "status")));
+            sidecar.destroyForcibly().waitFor();
+            assertThat(Report.parse(Files.readString(folder.root().resolve("dev/termination-log")))
+                            .orElseThrow()
+                            .answer())
+                    .as("the last line's answer")
+                    .isNotNull();
+        }
+        double ours = Figures.percentile(times, 50);
+        double jq = Figures.median(
+                ROUNDS,
+                () -> Cluster.run(
+                        "sh",
+                        "-c",
+                        "jq -c 'select(.type == \"result\" or .subtype == \"api_retry\")' \"$0\" >/dev/null",
+                        file.toString()));
+        Figures.row(title, Files.size(file) / 1e6, ours, jq, jq / ours, peakMiB);
     }
 
-    private static double best(int copies, String... command) {
-        return IntStream.range(0, ROUNDS)
-                .mapToDouble(_ -> {
-                    long start = System.nanoTime();
-                    assertThat(Cluster.run(command).strip()).as("retry lines").isEqualTo(Integer.toString(6 * copies));
-                    return (System.nanoTime() - start) / 1e9;
-                })
-                .min()
-                .orElseThrow();
+    private static Process start(SidecarFolder folder) throws IOException {
+        String script = Files.readString(Path.of("target/images/operator/bin/claudejob-sidecar"))
+                .replace("$opt/java", "target/images/java/opt/java")
+                .replace("opt=/opt", "opt=$PWD/target/images/operator/opt");
+        return new ProcessBuilder("sh", "-c", script, "sidecar", folder.root().toString())
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .start();
     }
 
-    static final class Reader {
-        private Reader() {}
-
-        public static void main(String[] args) throws IOException {
-            var retries = new AtomicLong();
-            LineSplitter parser = new LineSplitter(
-                    StreamParser.MAX_LINE_BYTES,
-                    new StreamParser(
-                            new Masker(List.of("a-key-to-look-for"))::mask,
-                            (event, _) -> retries.addAndGet(event instanceof StreamEvent.Retry ? 1 : 0)));
-            byte[] chunk = new byte[64 * 1024];
-            try (InputStream file = Files.newInputStream(Path.of(args[0]))) {
-                for (int count = file.read(chunk); count >= 0; count = file.read(chunk)) {
-                    parser.feed(chunk, count);
-                }
-            }
-            System.out.println(retries);
-        }
+    private static String of(Process process, String file) throws IOException {
+        return Files.readString(Path.of("/proc/" + process.pid(), file));
     }
 }

@@ -34,7 +34,7 @@ final class SuitePlans {
                             Screen.cost(suite.runCostUSD() * runs),
                             suite.spec().maxCostUSD() == null
                                     ? ""
-                                    : "; the suite stops before "
+                                    : "; maxCostUSD is "
                                             + Screen.cost(suite.spec().maxCostUSD())));
         }
         List<String> warnings = suite

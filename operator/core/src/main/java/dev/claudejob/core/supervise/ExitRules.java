@@ -48,7 +48,7 @@ final class ExitRules {
             case UNSTRUCTURED ->
                 state.endedWith(Verdicts.unstructured(result.answer().text()), null, at);
             case MAX_TURNS ->
-                launch.order().mode() == LaunchOrder.Mode.FAIL_FAST
+                launch.order().mode().failsFast()
                         ? state.with(new Stage.Resting(false))
                         : state.endedWith(Verdicts.maxTurns(plan), null, at);
             case MAX_COST -> state.endedWith(Verdicts.costLimit(plan, state), null, at);

@@ -31,7 +31,13 @@ public record LaunchOrder(
         /** Gives up at the first 429, because only its last words tell a spend cap from a rate limit. If it is answered instead it stops after that turn, so that the rest of the work has a real budget. */
         FAIL_FAST,
         /** Has no caps, because only by starting to wait does it tell an API key's reset time. */
-        UNCAPPED
+        UNCAPPED,
+        /** As {@link #FAIL_FAST}, for an outage's last try: only a CLI that gives up by itself tells its telemetry. */
+        LAST_WORD;
+
+        boolean failsFast() {
+            return this == FAIL_FAST || this == LAST_WORD;
+        }
     }
 
     static LaunchOrder derive(RunPlan plan, Ledger ledger, Mode mode, Instant now) {
@@ -45,6 +51,7 @@ public record LaunchOrder(
         Map<String, String> variables = switch (mode) {
             case NORMAL -> capped ? budget.variables() : Budget.variables(true, 0, 0, budget.maxRetries());
             case UNCAPPED -> Budget.variables(true, 0, 0, budget.maxRetries());
+            case LAST_WORD -> capped ? Budget.variables(true, 1, 1, 0) : Budget.variables(false, 0, 0, 0);
             case FAIL_FAST ->
                 capped ? Budget.variables(true, 1, 1, budget.maxRetries()) : Budget.variables(false, 0, 0, 0);
         };
@@ -53,7 +60,7 @@ public record LaunchOrder(
         Double maxCost = plan.limits().maxCostUSD();
         Long maxTurns = plan.limits().maxTurns();
         Long turnsLeft = maxTurns == null ? null : maxTurns - work.turns();
-        if (mode == Mode.FAIL_FAST) {
+        if (mode.failsFast()) {
             turnsLeft = Math.min(1, requireNonNullElse(turnsLeft, 1L));
         }
         return new LaunchOrder(

@@ -52,7 +52,7 @@ public final class Supervisor {
 
     private static Action betweenLaunches(RunPlan plan, RunState state, boolean newAttempt, Instant now) {
         Outage outage = state.waits().ongoing();
-        Mode mode = outage == null ? Mode.NORMAL : modeFor(plan, outage, now);
+        Mode mode = outage == null ? Mode.NORMAL : modeFor(plan, state, outage, now);
         LaunchOrder order = LaunchOrder.derive(plan, state.ledger(), mode, now);
         Optional<Standing> verdict = Verdicts.nothingLeftToSpend(plan, state, order)
                 .or(() -> outage == null ? Optional.empty() : hopeless(plan, state, outage, now))
@@ -110,7 +110,9 @@ public final class Supervisor {
                 Times.earlier(
                         lastTry.plus(subagentWorked ? SOON_FOR_SUBAGENT : SOON),
                         LastTry.latestPossible(plan.window())));
-        boolean lastTryDue = Times.reached(now, lastTry) && ownTry.isAfter(soonEnough);
+        boolean lastTryDue = Times.reached(now, lastTry)
+                && (ownTry.isAfter(soonEnough)
+                        || LastTry.of(plan, state, outage).spent(outage));
         boolean probeDue = suspectsSpendCap(outage, now) && !subagentWorked && ownTry.isAfter(now.plus(SOON));
         return lastTryDue || probeDue ? new Action.Interrupt(Stop.Why.TRY_NOW, null) : WAIT;
     }
@@ -147,7 +149,7 @@ public final class Supervisor {
             boolean persists = Times.reached(now, outage.since().plus(CREDENTIAL_PATIENCE)) || lastTry.spent(outage);
             return persists ? Optional.of(Verdicts.needsPerson(outage.last().fault())) : Optional.empty();
         }
-        return lastTry.spent(outage)
+        return lastTry.spent(outage) && !owesLastWord(plan, state, outage, now)
                 ? Optional.of(Verdicts.exhausted(state, outage, lastTry.limit(), now))
                 : Optional.empty();
     }
@@ -166,7 +168,10 @@ public final class Supervisor {
         return Optional.of(begun ? Verdicts.outOfTime(plan, state, now) : Standing.notEnoughTime(plan.window(), now));
     }
 
-    private static Mode modeFor(RunPlan plan, Outage outage, Instant now) {
+    private static Mode modeFor(RunPlan plan, RunState state, Outage outage, Instant now) {
+        if (owesLastWord(plan, state, outage, now)) {
+            return Mode.LAST_WORD;
+        }
         if (suspectsSpendCap(outage, now)) {
             return Mode.FAIL_FAST;
         }
@@ -176,6 +181,16 @@ public final class Supervisor {
                 && outage.last().by() == Outage.Retrier.SIDECAR
                 && plan.cli().version().hasWaitCaps();
         return mayHideReset && !outage.relaunches().contains(Mode.UNCAPPED) ? Mode.UNCAPPED : Mode.NORMAL;
+    }
+
+    private static boolean owesLastWord(RunPlan plan, RunState state, Outage outage, Instant now) {
+        return plan.options().telemetry() != null
+                && outage.cause().kind() == Reason.Kind.Outage
+                && outage.last().by() != Outage.Retrier.SIDECAR
+                && outage.last().fault().notBefore() == null
+                && !outage.relaunches().contains(Mode.LAST_WORD)
+                && Times.reached(now, LastTry.of(plan, state, outage).at())
+                && now.isBefore(plan.window().stopTime().minus(SOON));
     }
 
     private static boolean suspectsSpendCap(Outage outage, Instant now) {

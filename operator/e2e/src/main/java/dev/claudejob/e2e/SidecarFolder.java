@@ -1,0 +1,71 @@
+package dev.claudejob.e2e;
+
+import dev.claudejob.core.CliVersion;
+import dev.claudejob.core.Json;
+import dev.claudejob.core.budget.Budget;
+import dev.claudejob.core.budget.Window;
+import dev.claudejob.core.status.Progress;
+import dev.claudejob.core.supervise.RunOptions;
+import dev.claudejob.core.supervise.RunPlan;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A folder laid out as a sidecar's volumes. The steps' outputs are there beforehand, in place of a launcher and a CLI. */
+record SidecarFolder(Path root) {
+    /** @param mirror null for a preinstalled CLI */
+    static SidecarFolder create(Path root, @Nullable URI mirror) throws IOException {
+        var folder = new SidecarFolder(root);
+        var window = new Window(Instant.now().plus(Duration.ofDays(1)), Duration.ofHours(1));
+        var cli = new RunPlan.Cli(CliVersion.parse("2.1.358"), mirror, List.of("--model=a"), null, false, null);
+        folder.write(
+                "claudejob/input/plan",
+                Json.write(new RunPlan(
+                        "session",
+                        cli,
+                        window,
+                        RunPlan.Limits.DEFAULT,
+                        Budget.derive(window, Duration.ZERO, Instant.now()),
+                        Progress.NONE,
+                        false,
+                        RunOptions.NONE)));
+        for (String file : List.of(
+                "claudejob/input/prompt", "claudejob/state/empty", "claudejob/control/empty", "dev/termination-log")) {
+            folder.write(file, "");
+        }
+        folder.write("claudejob/output/1.out", "glibc\0");
+        folder.write("claudejob/output/2.out", "2.1.358");
+        folder.exit(1);
+        folder.exit(2);
+        return folder;
+    }
+
+    /** The CLI's standard output. */
+    Path stream() {
+        return root.resolve("claudejob/output/3.out");
+    }
+
+    void endStream() throws IOException {
+        exit(3);
+    }
+
+    void awaitVerdict(Process sidecar) throws InterruptedException {
+        while (sidecar.isAlive() && !Files.exists(root.resolve("claudejob/control/finish.sh"))) {
+            Thread.sleep(Duration.ofMillis(2));
+        }
+    }
+
+    Path write(String name, String text) throws IOException {
+        Files.createDirectories(root.resolve(name).getParent());
+        return Files.writeString(root.resolve(name), text);
+    }
+
+    private void exit(int step) throws IOException {
+        write("claudejob/output/" + step + ".exit", "0 0\n");
+    }
+}
