@@ -357,7 +357,7 @@ spec:
                       rule: "size(self) == 0 || self[0].startsWith('-')"
                     - message: "flags that change the CLI's input, output, session\
                         \ or settings would break supervision; remove them"
-                      rule: "self.all(a, !a.matches('^(--|-[pcrwvh].*|--(print|output-format|input-format|resume|continue|session-id|fork-session|from-pr|no-session-persistence|settings|setting-sources|bg|background|cloud|environment|desktop|teleport|remote-control|worktree|tmux|help|version)(=.*)?)$'))"
+                      rule: "self.all(a, !a.matches('^(--|-[pcrwvh].*|--(print|output-format|include-partial-messages|input-format|resume|continue|session-id|fork-session|from-pr|no-session-persistence|settings|setting-sources|bg|background|cloud|environment|desktop|teleport|remote-control|worktree|tmux|help|version)(=.*)?)$'))"
                     - message: "use the field instead of the flag: model, fallbackModel,\
                         \ limits, permissionMode, allowedTools, disallowedTools, outputSchema,\
                         \ mcpServers or appendSystemPrompt"

@@ -3,11 +3,12 @@
 
 PLUGIN=$PWD/target/plugin
 
-# Cached adapters are machine code for the building processor.
+# Cached adapters are machine code for the building processor, profiles serve only the optimising compiler, and a
+# relocated cache is no longer shared between processes.
 JVM=(-XX:+UseSerialGC -XX:+UseCompactObjectHeaders -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError
-  -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching)
+  -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -XX:-AOTRecordTraining -XX:-AOTReplayTraining -XX:ArchiveRelocationMode=0)
 OPERATOR_JVM=(-XX:TieredStopAtLevel=1 -XX:MaxRAMPercentage=60 -Xms32m -Xmn16m -Xss512k)
-SIDECAR_JVM=(-Xms8m -Xmn2m -Xmx64m -Xss512k)
+SIDECAR_JVM=(-XX:TieredStopAtLevel=1 -Xms6m -Xmn1m -Xmx64m -Xss512k)
 PLUGIN_JVM=(-XX:TieredStopAtLevel=1 -Xms64m)
 
 # Takes the folder to fill, and a module. The cache is valid only for jars with the times that it saw, which pack sets.
@@ -29,7 +30,7 @@ add_cache() {
 # Takes the script's path, shell text for the folder that holds opt, a module, its main class and the JVM's options.
 add_script() {
   # shellcheck disable=SC2016  # for the script to expand
-  printf '#!/bin/sh\nopt=%s/opt\nexec "$opt/java/bin/java" %s -cp "$opt/%s" %s "$@"\n' \
+  printf '#!/bin/sh\nexport MALLOC_ARENA_MAX=1\nopt=%s/opt\nexec "$opt/java/bin/java" %s -cp "$opt/%s" %s "$@"\n' \
     "$2" "${JVM[*]} ${*:5}" "$3/claudejob-$3.jar" "dev.claudejob.$3.$4" >"$1"
   chmod a+x "$1"
 }
@@ -44,6 +45,7 @@ operator_layer() {
   add_cache "$root" sidecar Main "${SIDECAR_JVM[@]}"
   add_script "$root/bin/claudejob-operator" "" controller Main "${OPERATOR_JVM[@]}" '-XX:AOTCache=$opt/controller/classes.aot'
   add_script "$root/bin/claudejob-sidecar" "" sidecar Main "${SIDECAR_JVM[@]}" '-XX:AOTCache=$opt/sidecar/classes.aot'
+  add_script "$root/bin/claudejob-download" "" sidecar Downloader -Xmn4m -Xmx48m '-XX:AOTCache=$opt/sidecar/classes.aot'
   add_script "$root/bin/claudejob-cache" "" sidecar CacheServer -Xms8m -Xmx192m
   chmod -R a+rX "$root"
   pack "$root" "$IMAGES/operator.layer"

@@ -12,7 +12,7 @@ apiVersion: claudejob.dev/v1alpha1
 kind: ClaudeJob
 metadata: {name: gather}
 spec:
-  prompt: Gather yesterday's Kubernetes news, with links, in material.md. Replace what is there.
+  prompt: Gather yesterday's Kubernetes news, with links, in material.md.
   allowedTools: [WebSearch, WebFetch]
   check: test -s material.md
   version: 2.1.358
@@ -20,7 +20,8 @@ spec:
   schedule: "0 5 * * *"
   timeZone: Asia/Tokyo
   deadline: {before: post, expectedDuration: 1h}
-  workspace: {claimName: newsroom}
+  # Or the check would pass on yesterday's file.
+  workspace: {claimName: newsroom, setup: rm -f material.md}
   lock: {name: newsroom, maxWait: 50m}
   notify: [team]
 ---

@@ -6,5 +6,6 @@ resources: [suite.yaml, digest.yaml]
 configMapGenerator:
   - name: prompts
     files: [slugify.md]
-    # Identity comes from the prompt's text, so the ConfigMap needs no new name when it changes.
-    options: {disableNameSuffixHash: true}
+# An edited prompt gives the ConfigMap a new name, and so the suite a new generation, which Flux and Argo CD wait for.
+# Only that case runs again, since identity comes from the text.
+configurations: [references.yaml]

@@ -43,6 +43,11 @@ public final class ClaudeRun extends Resource<RunSpec, RunStatus> {
         return getStatus() != null && !Objects.equals(getStatus().observedGeneration(), -1L);
     }
 
+    /** Whether it was created ahead of its slot and has not begun. Until it has, it is no part of its job's record. */
+    public boolean prepared() {
+        return !seen() && annotation(Names.PREPARED) != null;
+    }
+
     public boolean finished() {
         return status().phase().finished();
     }

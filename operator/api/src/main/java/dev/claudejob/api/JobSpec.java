@@ -164,7 +164,7 @@ public record JobSpec(
                 message = "must begin with a flag; the prompt goes in prompt")
         @ValidationRule(
                 value =
-                        "self.all(a, !a.matches('^(--|-[pcrwvh].*|--(print|output-format|input-format|resume|continue|session-id|fork-session|from-pr|no-session-persistence|settings|setting-sources|bg|background|cloud|environment|desktop|teleport|remote-control|worktree|tmux|help|version)(=.*)?)$'))",
+                        "self.all(a, !a.matches('^(--|-[pcrwvh].*|--(print|output-format|include-partial-messages|input-format|resume|continue|session-id|fork-session|from-pr|no-session-persistence|settings|setting-sources|bg|background|cloud|environment|desktop|teleport|remote-control|worktree|tmux|help|version)(=.*)?)$'))",
                 message =
                         "flags that change the CLI's input, output, session or settings would break supervision; remove them")
         @ValidationRule(

@@ -1,11 +1,14 @@
 package dev.claudejob.api;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class Resource<S, T> extends CustomResource<S, T> implements Namespaced {
     private static final KubernetesSerialization SERIALIZATION = new KubernetesSerialization();
+
+    private static final String OVER = " over:";
 
     private final Class<S> specType;
     private final Class<T> statusType;
@@ -43,10 +48,19 @@ public abstract class Resource<S, T> extends CustomResource<S, T> implements Nam
         return getMetadata().getAnnotations().get(name);
     }
 
-    /** The value of the run-requested annotation, if it is not the one that was last answered. */
+    /** The value of the run-requested annotation, if it has not been answered. */
     public Optional<String> requestAfter(@Nullable String answered) {
         return Optional.ofNullable(annotation(Names.RUN_REQUESTED))
-                .filter(request -> !request.isEmpty() && !request.equals(answered));
+                .filter(request -> !request.isEmpty()
+                        && !request.equals(answered)
+                        && !String.valueOf(answered).endsWith(OVER + request));
+    }
+
+    /** A new value for that annotation. It names the one that it replaces, which a GitOps tool may put back without meaning a run. */
+    public String newRequest(Instant now) {
+        String replaced =
+                requireNonNullElse(annotation(Names.RUN_REQUESTED), "").replaceFirst("^.*?" + OVER, "");
+        return now + OVER + replaced;
     }
 
     public S readableSpec() {

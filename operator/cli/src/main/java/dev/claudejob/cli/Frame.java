@@ -46,7 +46,12 @@ record Frame(String news, List<String> gauges, @Nullable Boolean succeeded, Stri
     static boolean current(Resource<?, ?> owner, RunBook status, @Nullable String lastRequest) {
         return status.observedGeneration() >= owner.generation()
                 && owner.requestAfter(lastRequest).isEmpty()
-                && Conditions.problem(status.conditions()).isEmpty();
+                && !stuck(status);
+    }
+
+    private static boolean stuck(RunBook status) {
+        return status.activeRuns().isEmpty()
+                && Conditions.problem(status.conditions()).isPresent();
     }
 
     private static Frame ofRun(ClaudeRun run, Instant now) {
@@ -106,8 +111,7 @@ record Frame(String news, List<String> gauges, @Nullable Boolean succeeded, Stri
         String news = owner.name() + "  "
                 + ready.map(state -> state.getReason() + "  " + state.getMessage())
                         .orElse("Waiting for the operator.");
-        boolean stuck =
-                ready.isPresent() && Conditions.problem(status.conditions()).isPresent();
+        boolean stuck = ready.isPresent() && stuck(status);
         return new Frame(
                 news,
                 status.nextRunTime() == null || stuck
@@ -120,9 +124,9 @@ record Frame(String news, List<String> gauges, @Nullable Boolean succeeded, Stri
     private static Frame ofSuite(ClaudeSuite suite, Instant now) {
         SuiteStatus status = suite.status();
         Execution execution = status.execution();
-        if (execution == null
-                || !(status.underWay() || current(suite, status, status.lastRequest()))
-                || Conditions.problem(status.conditions()).isPresent()) {
+        boolean ended =
+                status.phase() != null && status.phase().finished() && current(suite, status, status.lastRequest());
+        if (execution == null || !(status.underWay() || ended) || stuck(status)) {
             return idle(suite, status, now);
         }
         long done = status.passed() + status.failed();

@@ -61,7 +61,7 @@ public final class Main {
                 .execute(args);
     }
 
-    private static String explain(Exception failure) throws Exception {
+    private static String explain(Exception failure) {
         return switch (failure) {
             case UserError _, InvalidSpecException _ -> String.valueOf(failure.getMessage());
             case KubernetesClientException refused
@@ -73,7 +73,7 @@ public final class Main {
             case KubernetesClientException unreachable ->
                 "the cluster did not answer (%s); check the kubeconfig and its context"
                         .formatted(Throwables.getRootCause(unreachable));
-            default -> throw failure;
+            default -> failure.toString();
         };
     }
 }

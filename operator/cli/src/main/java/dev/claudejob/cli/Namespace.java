@@ -45,7 +45,7 @@ public record Namespace(KubernetesClient client, String name) {
                 .list()
                 .getItems()
                 .stream()
-                .filter(run -> run.hasOwnerReferenceFor(owner) && run.getSpec() != null)
+                .filter(run -> run.hasOwnerReferenceFor(owner) && run.getSpec() != null && !run.prepared())
                 .sorted(RunOrder.OLDEST_FIRST)
                 .toList();
     }

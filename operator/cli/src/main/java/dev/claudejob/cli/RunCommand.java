@@ -96,7 +96,7 @@ final class RunCommand implements Callable<Integer> {
                 .ifPresent(problem -> {
                     throw new UserError("%s cannot run: %s".formatted(owner.name(), problem.getMessage()));
                 });
-        String request = Instant.now().toString();
+        String request = owner.newRequest(Instant.now());
         String usual = owner.annotation(Names.RUN_DEADLINE);
         annotate(namespace, owner, request, deadline == null ? usual : deadline);
         for (Instant giveUp = Instant.now().plus(PATIENCE);

@@ -86,6 +86,15 @@ public final class Watches {
         return others(run, ACTIVE_BY_LOCK, lockKeys(run));
     }
 
+    /** Whether at least so many jobs have that slot next. */
+    public boolean crowded(Instant slot, int least) {
+        return jobs.all()
+                        .filter(job -> slot.equals(job.status().nextRunTime()))
+                        .limit(least)
+                        .count()
+                == least;
+    }
+
     public Chain chain(String namespace) {
         return new Chain(
                 name -> jobs.get(namespace, name).map(ClaudeJob::getSpec).orElse(null));
@@ -106,6 +115,7 @@ public final class Watches {
     private void jobChanged(Watch.Change<ClaudeJob> change) {
         ClaudeJob job = change.latest();
         runs.byIndex(ACTIVE_BY_UPSTREAM, key(job, job.name())).forEach(runs::wake);
+        runsOf(job).stream().filter(ClaudeRun::prepared).forEach(runs::wake);
         if (change.before() == null || change.before().generation() != job.generation()) {
             dependents(job).forEach(name -> jobs.wake(job.namespace(), name));
             jobs.byIndex(BY_BEFORE, key(job, job.name())).forEach(jobs::wake);
@@ -132,7 +142,7 @@ public final class Watches {
     private List<ClaudeRun> others(ClaudeRun run, String index, List<String> keys) {
         return keys.stream()
                 .flatMap(key -> runs.byIndex(index, key).stream())
-                .filter(other -> !other.name().equals(run.name()) && active(other))
+                .filter(other -> !other.name().equals(run.name()) && active(other) && !other.prepared())
                 .toList();
     }
 

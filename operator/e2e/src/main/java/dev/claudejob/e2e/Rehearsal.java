@@ -1,18 +1,9 @@
 package dev.claudejob.e2e;
 
-import com.sun.net.httpserver.HttpServer;
-import com.sun.net.httpserver.SimpleFileServer;
-import dev.claudejob.core.Json;
-import dev.claudejob.core.Sha256;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -77,19 +68,7 @@ public final class Rehearsal {
     }
 
     private Process sidecar() throws Exception {
-        HttpServer mirror = SimpleFileServer.createFileServer(
-                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), folder, SimpleFileServer.OutputLevel.NONE);
-        mirror.start();
-        SidecarFolder pod = SidecarFolder.create(
-                folder, URI.create("http://localhost:" + mirror.getAddress().getPort()));
-        Map<String, Object> builds = new HashMap<>();
-        for (String platform : List.of("linux-x64", "linux-arm64")) {
-            pod.write("2.1.358/" + platform + "/claude", "");
-            builds.put(
-                    platform,
-                    Map.of("checksum", HexFormat.of().formatHex(Sha256.start().digest())));
-        }
-        pod.write("2.1.358/manifest.json", Json.write(Map.of("platforms", builds)));
+        SidecarFolder pod = SidecarFolder.create(folder);
         Files.copy(STREAM, pod.stream());
         pod.endStream();
         program.command().add(folder.toString());

@@ -8,21 +8,18 @@ import dev.claudejob.core.status.Progress;
 import dev.claudejob.core.supervise.RunOptions;
 import dev.claudejob.core.supervise.RunPlan;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** A folder laid out as a sidecar's volumes. The steps' outputs are there beforehand, in place of a launcher and a CLI. */
 record SidecarFolder(Path root) {
-    /** @param mirror null for a preinstalled CLI */
-    static SidecarFolder create(Path root, @Nullable URI mirror) throws IOException {
+    static SidecarFolder create(Path root) throws IOException {
         var folder = new SidecarFolder(root);
         var window = new Window(Instant.now().plus(Duration.ofDays(1)), Duration.ofHours(1));
-        var cli = new RunPlan.Cli(CliVersion.parse("2.1.358"), mirror, List.of("--model=a"), null, false, null);
+        var cli = new RunPlan.Cli(CliVersion.parse("2.1.358"), null, List.of("--model=a"), null, false, null);
         folder.write(
                 "claudejob/input/plan",
                 Json.write(new RunPlan(
@@ -60,9 +57,9 @@ record SidecarFolder(Path root) {
         }
     }
 
-    Path write(String name, String text) throws IOException {
+    private void write(String name, String text) throws IOException {
         Files.createDirectories(root.resolve(name).getParent());
-        return Files.writeString(root.resolve(name), text);
+        Files.writeString(root.resolve(name), text);
     }
 
     private void exit(int step) throws IOException {

@@ -37,15 +37,13 @@ class LaunchBench {
     @Test
     void claudeJobs() {
         heading();
-        time(10, "ClaudeJob", CLAUDE_JOB, new Space("baseline"));
-        time(1000, "ClaudeJob", CLAUDE_JOB, new Space("baseline"));
+        smallAndLarge("ClaudeJob", CLAUDE_JOB);
     }
 
     @Test
     void cronJobsAsShipped() {
         heading();
-        time(10, "CronJob as shipped", CRON_JOB, new Space("baseline"));
-        time(1000, "CronJob as shipped", CRON_JOB, new Space("baseline"));
+        smallAndLarge("CronJob as shipped", CRON_JOB);
     }
 
     @Test
@@ -59,7 +57,7 @@ class LaunchBench {
                         "--kubeconfig=" + System.getenv("KUBECONFIG") + ".system",
                         "--leader-elect=false",
                         "--secure-port=0",
-                        "--controllers=cronjob,job,namespace",
+                        "--controllers=cronjob,job",
                         "--kube-api-qps=2000",
                         "--kube-api-burst=4000",
                         "--concurrent-cron-job-syncs=16",
@@ -73,6 +71,15 @@ class LaunchBench {
         } finally {
             tuned.descendants().forEach(ProcessHandle::destroyForcibly);
         }
+        Figures.clear(space);
+    }
+
+    private static void smallAndLarge(String kind, String manifest) {
+        for (int count : new int[] {10, 1000}) {
+            var space = new Space("baseline");
+            time(count, kind, manifest, space);
+            Figures.clear(space);
+        }
     }
 
     private static void heading() {
@@ -80,7 +87,7 @@ class LaunchBench {
     }
 
     private static void time(int count, String kind, String manifest, Space space) {
-        Instant slot = Figures.slotIn(count < 100 ? 3 : 50);
+        Instant slot = Figures.slotIn(count < 100 ? 3 : 45);
         Figures.inParallel(
                 count,
                 i -> CLIENT.resource(manifest.replace("NAME", "job" + i).replace("SCHEDULE", Figures.cron(slot)))
@@ -106,6 +113,5 @@ class LaunchBench {
                 Figures.percentile(delays.get(), 50),
                 Figures.percentile(delays.get(), 99),
                 kind.equals("ClaudeJob") ? Figures.peakMiB(Figures.ofOperator("status")) : "");
-        Figures.clear(space);
     }
 }

@@ -43,7 +43,7 @@ class StreamBench {
 
     @Test
     void waiting() throws Exception {
-        SidecarFolder folder = SidecarFolder.create(Files.createTempDirectory(scratch, "pod"), null);
+        SidecarFolder folder = SidecarFolder.create(Files.createTempDirectory(scratch, "pod"));
         Files.writeString(folder.stream(), """
             {"type":"system","subtype":"api_retry","attempt":12,"retry_delay_ms":300000,"error_status":529,"error":"overloaded"}
             """);
@@ -81,7 +81,7 @@ class StreamBench {
         List<Double> times = new ArrayList<>();
         long peakMiB = 0;
         for (int round = 0; round < ROUNDS; round++) {
-            SidecarFolder folder = SidecarFolder.create(Files.createTempDirectory(scratch, "pod"), null);
+            SidecarFolder folder = SidecarFolder.create(Files.createTempDirectory(scratch, "pod"));
             Files.createLink(folder.stream(), file);
             folder.endStream();
             Instant start = Instant.now();

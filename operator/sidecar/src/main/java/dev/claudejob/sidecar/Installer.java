@@ -54,10 +54,9 @@ record Installer(RunPlan plan, Volumes volumes, Steps steps, Consumer<Chores.New
         Path binary = volumes.control(CliCommand.BINARY);
         for (int tries = 1; !Files.exists(binary) && !fetchedFromCache(build, binary); tries++) {
             try {
-                Download.fetch(mirror, Download.MIRROR_CONNECT, build, binary);
+                Downloader.run(mirror, Download.MIRROR_CONNECT, build, binary);
             } catch (IOException e) {
-                listener.accept(new Chores.News.Trouble(
-                        Text.excerpt(e.getClass().getSimpleName() + ": " + e.getMessage(), 300)));
+                listener.accept(new Chores.News.Trouble(Text.excerpt(String.valueOf(e.getMessage()), 300)));
                 steps.pauseAfter(tries);
             } catch (Download.Refused e) {
                 throw new Steps.Hopeless(
@@ -68,15 +67,15 @@ record Installer(RunPlan plan, Volumes volumes, Steps steps, Consumer<Chores.New
     }
 
     /** Whatever is wrong with the cache, the mirror has the last word. */
-    private boolean fetchedFromCache(Download.Build build, Path binary) {
+    private boolean fetchedFromCache(Download.Build build, Path binary) throws InterruptedException {
         URI cache = plan.options().cache();
         try {
             if (cache != null) {
-                Download.fetch(cache, Download.CACHE_CONNECT, build, binary);
+                Downloader.run(cache, Download.CACHE_CONNECT, build, binary);
             }
         } catch (IOException | Download.Refused e) {
             listener.accept(new Chores.News.Printed(
-                    "The CLI cache did not serve this build (%s); using the mirror.".formatted(e)));
+                    "The CLI cache did not serve this build (%s); using the mirror.".formatted(e.getMessage())));
         }
         return Files.exists(binary);
     }

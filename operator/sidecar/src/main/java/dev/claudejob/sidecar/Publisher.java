@@ -59,7 +59,7 @@ final class Publisher {
                     report.numbered(number).shortLine().getBytes(UTF_8));
         }
         log.println(report.numbered(number).line());
-        if (report.answer() != null) {
+        if (report.answer() != null && report.standing().phase().finished()) {
             quote(answer());
         }
         log.flush();

@@ -17,7 +17,6 @@ import dev.claudejob.core.supervise.RunState;
 import dev.claudejob.core.supervise.Supervisor;
 import java.io.IOException;
 import java.io.PrintStream;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -50,6 +49,7 @@ final class Sidecar {
     private RunState state;
     private @Nullable Image image;
     private long choreSteps;
+    private @Nullable String unsavedAnswer;
     private @Nullable StreamTail stream;
     private volatile Instant exitBy = Instant.MAX;
 
@@ -83,12 +83,14 @@ final class Sidecar {
                     .start();
         }
         while (true) {
+            RunState before = state;
             boolean caughtUp = tick();
             if (!exitBy.equals(Instant.MAX)
                     && (state.settledAt() != null || clock.instant().isAfter(exitBy))) {
                 return;
             }
-            if (caughtUp) {
+            // Around a launch the next step may be ready at once.
+            if (caughtUp && state.order().equals(before.order())) {
                 LockSupport.parkNanos(
                         (Supervisor.asleepFor(plan, state, clock.instant(), SLOW_TICK) && exitBy.equals(Instant.MAX)
                                         ? SLOW_TICK
@@ -204,6 +206,10 @@ final class Sidecar {
     }
 
     private void save() throws IOException {
+        if (unsavedAnswer != null) {
+            publisher.keepAnswer(unsavedAnswer);
+            unsavedAnswer = null;
+        }
         long offset = stream == null ? 0 : stream.offset();
         if (!state.equals(saved.state()) || offset != saved.streamOffset()) {
             saved = new Checkpoint(
@@ -218,11 +224,7 @@ final class Sidecar {
 
     private void observe(StreamEvent event, Instant at) {
         if (event instanceof StreamEvent.Result result && result.outcome() == StreamEvent.Outcome.ANSWERED) {
-            try {
-                publisher.keepAnswer(result.text());
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+            unsavedAnswer = result.text();
         }
         state = state.afterLine(plan, event, at);
     }

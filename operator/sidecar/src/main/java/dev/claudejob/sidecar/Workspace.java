@@ -19,7 +19,10 @@ record Workspace(RunPlan plan, Steps steps, Consumer<Chores.News> listener) {
     private static final Pattern REFUSED = Pattern.compile(
             "(?i)authentication failed|could not read (username|password)|returned error: 40[0-4]|access denied"
                     + "|permission denied|host key verification failed|no user exists|not found|does not appear to be a git repository|not exported"
-                    + "|couldn't find remote ref|not our ref|unadvertised object|invalid refspec|cannot determine remote head|certificate|cannot run ssh|read-only file system");
+                    + "|couldn't find remote ref|not our ref|unadvertised object|invalid refspec|cannot determine remote head|certificate|cannot run ssh|read-only file system|lock': File exists");
+
+    /** Git quotes the repository's name, which may hold any of those words. */
+    private static final Pattern URL = Pattern.compile("\\w+://\\S+");
 
     void prepare() throws IOException, InterruptedException, Steps.Hopeless {
         RunOptions options = plan.options();
@@ -38,7 +41,9 @@ record Workspace(RunPlan plan, Steps steps, Consumer<Chores.News> listener) {
         String script = Shell.checkout(git, plan.resume());
         Exit exit = steps.run(script);
         for (int failures = 1; exit.code() != 0; failures++) {
-            if (exit.code() == DO_NOT_RETRY || REFUSED.matcher(steps.errors()).find()) {
+            if (exit.code() == DO_NOT_RETRY
+                    || REFUSED.matcher(URL.matcher(steps.errors()).replaceAll(""))
+                            .find()) {
                 throw new Steps.Hopeless(
                         Reason.SetupFailed,
                         "The repository could not be checked out (%s); check url, ref and the Secret under workspace.git."

@@ -43,7 +43,9 @@ public record Mark(char symbol) {
             return FAILED;
         }
         Reason reason = finished.reason();
-        boolean lasting = reason.needsPerson() || reason == Reason.OutOfMemory || reason == Reason.NoResult;
+        boolean lasting = (reason.needsPerson() && finished.exhaustion() == null)
+                || reason == Reason.OutOfMemory
+                || reason == Reason.NoResult;
         return reason == Reason.Cancelled || (lasting && errors() + 1 >= TRIES_FOR_LASTING_FAULTS)
                 ? GIVEN_UP
                 : new Mark(Character.forDigit(Math.min(9, errors() + 1), 10));

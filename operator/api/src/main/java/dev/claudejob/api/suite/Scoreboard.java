@@ -46,6 +46,11 @@ public final class Scoreboard {
         return marks.getOrDefault(trial, Mark.UNTRIED);
     }
 
+    /** Whether the trial was part of the execution when its status was written. */
+    public boolean knows(Trial trial) {
+        return marks.containsKey(trial);
+    }
+
     public void put(Trial trial, Mark mark) {
         marks.put(trial, mark);
     }

@@ -69,7 +69,7 @@ public record SuiteSpec(
         DeadlineSpec deadline,
 
         @JsonPropertyDescription(
-                "The working time after which a case fails. Waits do not count. Default: three times expectedDuration.")
+                "The working time after which a case fails. Waits do not count. Default: three times expectedDuration, and at least 15m if that is not set either.")
         @SchemaFrom(type = IntOrString.class)
         @ValidationRule(value = Rules.DURATION, message = Rules.DURATION_FIX)
         @Nullable

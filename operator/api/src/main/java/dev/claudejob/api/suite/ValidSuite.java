@@ -25,6 +25,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -49,6 +51,11 @@ public record ValidSuite(
         List<Trial> trials,
         @Nullable Double runCostUSD) {
     private static final int MAX_RUNS = 20_000;
+    private static final Duration LEAST_GUESSED_TIMEOUT = Duration.ofMinutes(15);
+
+    /** More would push each other out of the CLI cache. */
+    private static final int VERSIONS_AT_ONCE = 4;
+
     private static final int DEFAULT_PARALLELISM = 10;
     private static final KubernetesSerialization JSON = new KubernetesSerialization();
 
@@ -79,11 +86,14 @@ public record ValidSuite(
                     ContentHash.ofCase(work(spec, one, prompt, cells.getFirst(), spec.deadline()), prompt)
                             .substring(0, Trial.KEY_LENGTH)));
         }
+        List<String> versions = cells.stream().map(Cell::version).distinct().toList();
         List<Trial> trials = IntStream.range(0, repeats)
                 .boxed()
                 .flatMap(repeat ->
                         cases.stream().flatMap(one -> cells.stream().map(cell -> new Trial(one.key, cell, repeat))))
                 .distinct()
+                .sorted(Comparator.comparingInt(
+                        trial -> versions.indexOf(trial.cell().version()) / VERSIONS_AT_ONCE))
                 .toList();
         return new ValidSuite(
                 spec,
@@ -129,7 +139,12 @@ public record ValidSuite(
     }
 
     public Duration caseTimeout(Window window) {
-        return requireNonNullElse(caseTimeout, window.expectedDuration().multipliedBy(3));
+        Duration threefold = window.expectedDuration().multipliedBy(3);
+        // A guess that shrinks with the deadline, or as the suite grows, must not turn into failures that stand for
+        // good.
+        return requireNonNullElse(
+                caseTimeout,
+                expectedDuration == null ? Collections.max(List.of(threefold, LEAST_GUESSED_TIMEOUT)) : threefold);
     }
 
     /** Why so many runs cannot be done in time even with no outage, if they cannot. */

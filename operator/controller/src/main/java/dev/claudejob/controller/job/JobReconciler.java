@@ -14,6 +14,7 @@ import dev.claudejob.controller.notify.Courier;
 import dev.claudejob.controller.owner.OwnedRuns;
 import dev.claudejob.controller.owner.Problem;
 import dev.claudejob.controller.owner.Slots;
+import dev.claudejob.controller.run.PreparedRuns;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
@@ -63,12 +64,16 @@ public final class JobReconciler implements Reconciler<ClaudeJob> {
             // Only what status holds is sent, so a crash can repeat a message but never lose one.
             courier.deliver(job, status.told().pending());
             prune(snapshot, record);
-            return recheck(snapshot, status);
+            return prepare(snapshot, record, now)
+                    ? Optional.of(PreparedRuns.LEAD.multipliedBy(2))
+                    : recheck(snapshot, status);
         });
     }
 
     private JobSnapshot gather(ClaudeJob job) {
-        List<ClaudeRun> runs = OwnedRuns.gather(services, job, job.status());
+        List<ClaudeRun> all = OwnedRuns.gather(services, job, job.status());
+        List<ClaudeRun> runs = all.stream().filter(run -> !run.prepared()).toList();
+        boolean prepared = runs.size() < all.size();
         ValidJob valid = null;
         JobSnapshot.Work work = null;
         JobSnapshot.Links links = JobSnapshot.Links.UNKNOWN;
@@ -83,9 +88,9 @@ public final class JobReconciler implements Reconciler<ClaudeJob> {
                             .read("spec", job.getSpec().prompt(), job.getSpec().promptFrom()));
             Slots.requestedDuration(job);
             services.settings().refuseUnknownTargets(job.getSpec().targets());
-            return new JobSnapshot(job, runs, valid, work, links, null);
+            return new JobSnapshot(job, runs, prepared, valid, work, links, null);
         } catch (InvalidSpecException e) {
-            return new JobSnapshot(job, runs, valid, work, links, Problem.of(e));
+            return new JobSnapshot(job, runs, prepared, valid, work, links, Problem.of(e));
         }
     }
 
@@ -112,6 +117,18 @@ public final class JobReconciler implements Reconciler<ClaudeJob> {
         }
     }
 
+    /** @return whether a prepared run exists, whose next change will wake this job */
+    private boolean prepare(JobSnapshot snapshot, RunRecord record, Instant now) {
+        Optional<ClaudeRun> ahead = Starts.ahead(snapshot, record, now)
+                .filter(run -> services.watches().crowded(run.getSpec().scheduledTime(), PreparedRuns.CROWD));
+        try {
+            ahead.ifPresent(run -> services.createOrFind(run, snapshot.job()));
+        } catch (KubernetesClientException askedForAgainAtTheSlot) {
+            return false;
+        }
+        return snapshot.prepared() || ahead.isPresent();
+    }
+
     private void announceProblem(ClaudeJob job, @Nullable Problem problem, Instant now) {
         if (problem != null
                 && job.status().conditions().stream()
@@ -135,7 +152,9 @@ public final class JobReconciler implements Reconciler<ClaudeJob> {
             return Optional.of(Problem.RECHECK);
         }
         if (status.nextRunTime() != null) {
-            return Optional.of(Slots.timer(services.clock().instant(), status.nextRunTime()));
+            Instant now = services.clock().instant();
+            Instant prepareAt = status.nextRunTime().minus(PreparedRuns.LEAD);
+            return Optional.of(Slots.timer(now, now.isBefore(prepareAt) ? prepareAt : status.nextRunTime()));
         }
         return snapshot.valid().spec().promptFrom() == null ? Optional.empty() : Optional.of(CONFIG_MAP_RECHECK);
     }

@@ -13,7 +13,6 @@ import dev.claudejob.core.CliVersion;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
 import java.time.Instant;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a job's status. */
@@ -40,11 +39,13 @@ final class JobReport {
             reportWaitCaps(snapshot.valid().version());
         }
         RunStatus lastRun = record.lastRun();
-        List<String> targets = snapshot.job().getSpec() == null
-                ? List.of()
-                : snapshot.job().getSpec().targets();
-        Notifications notifications = Notices.after(
-                undelivered, record.newlyFinished(), targets, snapshot.links().downstream());
+        Notifications notifications = snapshot.job().getSpec() == null
+                ? undelivered
+                : Notices.after(
+                        undelivered,
+                        record.newlyFinished(),
+                        snapshot.job().getSpec().targets(),
+                        snapshot.links().downstream());
         return new JobStatus(
                 snapshot.generation(),
                 conditions.list(),

@@ -11,10 +11,12 @@ import dev.claudejob.api.RunSpec.Trigger;
 import dev.claudejob.api.ValidJob;
 import dev.claudejob.controller.owner.OwnedRuns;
 import dev.claudejob.controller.owner.Slots;
+import dev.claudejob.controller.run.PreparedRuns;
 import dev.claudejob.core.Times;
 import dev.claudejob.core.schedule.DeadlineRule;
 import dev.claudejob.core.status.Phase;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 
 /** Decides whether a job is due a new run, and describes that run. */
@@ -24,7 +26,7 @@ final class Starts {
     static Optional<ClaudeRun> next(JobSnapshot snapshot, RunRecord record, Instant now) {
         ValidJob job = snapshot.valid();
         DeadlineRule deadline = snapshot.links().deadline();
-        if (job == null || snapshot.work() == null || deadline == null) {
+        if (job == null || snapshot.work() == null || deadline == null || snapshot.prepared()) {
             return Optional.empty();
         }
         Instant seen = Times.wholeSeconds(now);
@@ -43,6 +45,25 @@ final class Starts {
         return slots(snapshot, record)
                 .due(now)
                 .map(slot -> run(snapshot, record, Trigger.Schedule, slot, deadline.deadlineFor(slot)));
+    }
+
+    /** The next slot's run, if that slot is near and nothing but the job's own spec goes into the run. */
+    static Optional<ClaudeRun> ahead(JobSnapshot snapshot, RunRecord record, Instant now) {
+        ValidJob job = snapshot.valid();
+        DeadlineRule deadline = job == null ? null : job.ownDeadline();
+        if (deadline == null
+                || snapshot.prepared()
+                || snapshot.problem() != null
+                || snapshot.job().getSpec().promptFrom() != null) {
+            return Optional.empty();
+        }
+        return Optional.ofNullable(slots(snapshot, record).next(now))
+                .filter(slot -> slot.isAfter(now.plusSeconds(1)) && Times.reached(now.plus(PreparedRuns.LEAD), slot))
+                .map(slot -> {
+                    ClaudeRun run = run(snapshot, record, Trigger.Schedule, slot, deadline.deadlineFor(slot));
+                    run.getMetadata().setAnnotations(Map.of(Names.PREPARED, "true"));
+                    return run;
+                });
     }
 
     static Slots slots(JobSnapshot snapshot, RunRecord record) {

@@ -39,7 +39,7 @@ final class StateGauges {
     void refresh(Instant now) {
         List<ClaudeRun> active = watches.runs
                 .all()
-                .filter(run -> run.getSpec() != null && !run.finished())
+                .filter(run -> run.getSpec() != null && !run.finished() && !run.prepared())
                 .toList();
         show(
                 "claudejob.runs.active",

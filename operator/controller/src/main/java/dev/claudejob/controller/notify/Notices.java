@@ -22,6 +22,7 @@ public final class Notices {
     public static Notifications after(
             Notifications before, List<RunStatus> finished, List<String> targets, List<String> downstream) {
         List<Notice> pending = new ArrayList<>(before.pending());
+        pending.removeIf(notice -> !targets.contains(notice.target()));
         Set<String> alerted = new TreeSet<>(before.alerted());
         Set<String> informed = new TreeSet<>(before.informed());
         for (RunStatus run : finished) {

@@ -44,9 +44,11 @@ final class Needs {
         }
         Optional<RunDecision> waiting = Optional.empty();
         for (String name : snapshot.job().spec().upstreams()) {
-            switch (examine(
-                    snapshot.neighbours().upstreams().get(name),
-                    snapshot.run().getSpec().scheduledTime())) {
+            switch (snapshot.neighbours().outdated().contains(name)
+                    ? new Finding.Undecided("has a new prompt to run")
+                    : examine(
+                            snapshot.neighbours().upstreams().get(name),
+                            snapshot.run().getSpec().scheduledTime())) {
                 case Finding.Met() -> {}
                 case Finding.Failed(String cause, List<String> informed) -> {
                     return Optional.of(

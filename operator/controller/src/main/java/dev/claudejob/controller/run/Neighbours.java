@@ -2,29 +2,39 @@ package dev.claudejob.controller.run;
 
 import dev.claudejob.api.ClaudeJob;
 import dev.claudejob.api.ClaudeRun;
+import dev.claudejob.api.ContentHash;
+import dev.claudejob.api.InvalidSpecException;
 import dev.claudejob.api.JobSpec;
 import dev.claudejob.api.Names;
+import dev.claudejob.api.ValidJob;
 import dev.claudejob.controller.Services;
 import dev.claudejob.controller.Watches;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * The other resources that a run's fate depends on.
  *
  * @param siblings the job's other unfinished runs
  * @param upstreams those of the needed jobs that exist, by name
+ * @param outdated those of them whose prompt has changed in a ConfigMap, unknown to their status
  * @param rivals the other unfinished runs that name the same lock
  * @param lockedPods pods under that lock that have not ended; looked up only if no rival holds it
  */
 record Neighbours(
-        List<ClaudeRun> siblings, Map<String, ClaudeJob> upstreams, List<ClaudeRun> rivals, List<Pod> lockedPods) {
+        List<ClaudeRun> siblings,
+        Map<String, ClaudeJob> upstreams,
+        Set<String> outdated,
+        List<ClaudeRun> rivals,
+        List<Pod> lockedPods) {
     static Neighbours gather(Services services, ClaudeRun run, boolean hasPod) {
         Watches watches = services.watches();
         if (hasPod) {
-            return new Neighbours(watches.siblings(run), Map.of(), List.of(), List.of());
+            return new Neighbours(watches.siblings(run), Map.of(), Set.of(), List.of(), List.of());
         }
         JobSpec spec = run.getSpec().template();
         Map<String, ClaudeJob> upstreams = new HashMap<>();
@@ -42,6 +52,25 @@ record Neighbours(
                         .withoutField("status.phase", "Failed")
                         .list()
                         .getItems();
-        return new Neighbours(watches.siblings(run), upstreams, rivals, lockedPods);
+        Set<String> outdated = upstreams.values().stream()
+                .filter(job -> hasUnseenPrompt(services, job))
+                .map(ClaudeJob::name)
+                .collect(Collectors.toSet());
+        return new Neighbours(watches.siblings(run), upstreams, outdated, rivals, lockedPods);
+    }
+
+    private static boolean hasUnseenPrompt(Services services, ClaudeJob job) {
+        JobSpec spec = job.getSpec();
+        if (spec == null || spec.promptFrom() == null || spec.schedule() != null || spec.suspended()) {
+            return false;
+        }
+        try {
+            String hash = ContentHash.of(
+                    ValidJob.of(spec), services.prompts(job.namespace()).read("spec", null, spec.promptFrom()));
+            return job.status().contents().stream()
+                    .noneMatch(content -> content.hash().equals(hash));
+        } catch (InvalidSpecException itsOwnStatusSaysSo) {
+            return false;
+        }
     }
 }

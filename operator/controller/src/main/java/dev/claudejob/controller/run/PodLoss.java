@@ -22,6 +22,7 @@ final class PodLoss {
         boolean neverLaunched = progress.attempts() == plan.inherited().attempts() && pod.provablyNeverLaunched(now);
         // Only a final state line proves that no tool ran: an ordinary one may be a moment behind.
         boolean nothingToRepeat = !plan.resume()
+                && report.answer() == null
                 && (neverLaunched
                         || (report.settledAt() != null && !progress.work().mayHaveRunTools()));
         Optional<Standing> verdict =
@@ -77,7 +78,7 @@ final class PodLoss {
         String what = "The pod was lost (%s)".formatted(pod.howLost());
         if (!nothingToRepeat && snapshot.job().spec().claimName() == null) {
             return Optional.of(lost(
-                    what + ", and starting again could repeat tool calls",
+                    what + ", and starting again could repeat paid work",
                     report,
                     "set workspace.claimName so that a new pod can resume"));
         }

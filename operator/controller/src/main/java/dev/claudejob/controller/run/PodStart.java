@@ -1,7 +1,9 @@
 package dev.claudejob.controller.run;
 
+import dev.claudejob.api.suite.SuiteOrigin;
 import dev.claudejob.controller.Api;
 import dev.claudejob.core.Times;
+import dev.claudejob.core.status.Exhaustion;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.Report;
@@ -39,7 +41,27 @@ final class PodStart {
         if (trouble.filter(PodFacts.Trouble::permanent).isPresent() || Times.reached(now, giveUpAt)) {
             return new RunDecision.Finish(report.endedWith(gaveUp(standing), now));
         }
+        SuiteOrigin suite = snapshot.run().getSpec().origin().suite();
+        if (suite != null
+                && standing.reason() == Reason.PodCannotStart
+                && Times.reached(
+                        now,
+                        pod.facts()
+                                .createdAt()
+                                .plusSeconds(suite.timeoutSeconds())
+                                .plus(LEAST_PATIENCE))) {
+            return new RunDecision.Finish(report.endedWith(yielded(standing), now));
+        }
         return new RunDecision.Show(report.with(standing), Times.earlier(now.plus(RECHECK), giveUpAt));
+    }
+
+    /** The cause may be this case's own, and must not keep the rest of a suite from its turn. */
+    private static Standing yielded(Standing last) {
+        return new Standing(
+                Phase.Failed,
+                Reason.PodCannotStart,
+                last.message().replace(TRYING, " The suite tries the case again after the others."),
+                new Exhaustion(Reason.PodCannotStart, Exhaustion.Limit.CaseTimeout, 0, null));
     }
 
     /** @param permanent whether the same pod would be refused again */

@@ -93,6 +93,19 @@ public final class RunReconciler implements Reconciler<ClaudeRun> {
             return Optional.empty();
         }
         RunSnapshot.Observed pod = pods.observe(run, now);
+        if (run.prepared() && pod == null) {
+            if (PreparedRuns.outdated(
+                    run,
+                    job,
+                    Api.owner(run).flatMap(owner -> services.watches().jobs.get(run.namespace(), owner.getName())),
+                    now)) {
+                services.client().resource(run).delete();
+                return Optional.empty();
+            }
+            if (now.isBefore(run.getSpec().scheduledTime())) {
+                return Optional.of(run.getSpec().scheduledTime());
+            }
+        }
         var snapshot = new RunSnapshot(run, job, Neighbours.gather(services, run, pod != null), pod);
         return act(snapshot, RunRules.decide(snapshot, now), context, now);
     }

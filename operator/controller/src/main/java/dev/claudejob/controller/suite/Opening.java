@@ -1,5 +1,7 @@
 package dev.claudejob.controller.suite;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.claudejob.api.suite.ClaudeSuite;
 import dev.claudejob.api.suite.Execution;
 import dev.claudejob.api.suite.Scoreboard;
@@ -7,6 +9,7 @@ import dev.claudejob.api.suite.SuiteStatus;
 import dev.claudejob.api.suite.ValidSuite;
 import dev.claudejob.controller.owner.Slots;
 import dev.claudejob.core.Times;
+import dev.claudejob.core.status.Phase;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.HashSet;
@@ -46,14 +49,23 @@ record Opening(
         }
         if (valid.schedule() == null
                 && edited
-                && (status.underWay() || !valid.spec().suspended())) {
+                && (status.underWay()
+                        ? needsFreshStart(snapshot)
+                        : !valid.spec().suspended())) {
             return Optional.of(new Opening(
                     execution(snapshot, last, seen, valid.deadline().deadlineFor(seen), null), null, null, true));
         }
         if (last != null && status.underWay()) {
+            // Runs in flight keep their deadline, so an edit can only move it later.
+            Instant deadline = valid.deadline().deadlineFor(last.scheduledTime());
             return edited
                     ? Optional.of(new Opening(
-                            execution(snapshot, last, last.scheduledTime(), last.deadline(), last.hold()),
+                            execution(
+                                    snapshot,
+                                    last,
+                                    last.scheduledTime(),
+                                    Times.later(deadline, last.deadline()),
+                                    last.hold()),
                             null,
                             null,
                             false))
@@ -63,6 +75,15 @@ record Opening(
                 .due(now)
                 .map(slot -> new Opening(
                         execution(snapshot, null, slot, valid.deadline().deadlineFor(slot), null), slot, null, true));
+    }
+
+    /** Whether an edit under way adds work, or may have mended what held the execution back. */
+    private static boolean needsFreshStart(SuiteSnapshot snapshot) {
+        SuiteStatus status = snapshot.suite().status();
+        Scoreboard board = Scoreboard.of(status);
+        return status.phase() == Phase.Pending
+                || requireNonNull(status.execution()).hold() != null
+                || !snapshot.valid().trials().stream().allMatch(board::knows);
     }
 
     static Slots slots(SuiteSnapshot snapshot, @Nullable Instant lastSlot) {

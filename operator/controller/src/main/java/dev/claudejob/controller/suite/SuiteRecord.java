@@ -24,12 +24,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Where an execution stands: the suite's status, which remembers runs that have been deleted, brought up to date from the runs that exist. */
 final class SuiteRecord {
     /** For a usage limit that did not say when it ends, though time is left. */
     private static final Duration BLIND_HOLD = Duration.ofMinutes(10);
+
+    private static final int KEPT_FOR_REVERTS = 5000;
 
     final Scoreboard board;
     final List<ClaudeRun> active;
@@ -97,7 +100,9 @@ final class SuiteRecord {
         board.put(trial, board.get(trial).after(run));
         double cost = cost(run);
         spentUSD += cost;
-        boolean killed = run.reason() == Reason.PodLost || run.reason() == Reason.OutOfMemory;
+        boolean killed = run.reason() == Reason.PodLost
+                || run.reason() == Reason.OutOfMemory
+                || (run.costUSD() == null && run.report().progress().work().turns() > 0);
         unreportedUSD += killed && run.attempts() != null ? Math.max(0, reservation() - cost) : 0;
         Instant until = heldUntil(run);
         if (until != null && (hold == null || until.isAfter(hold.until()))) {
@@ -178,9 +183,7 @@ final class SuiteRecord {
                         .sum();
     }
 
-    /**
-     * Runs that no score rests on: unpaid errors that were tried again, and all but one execution's worth of other executions' runs and edited cases'. Delete them only after status has counted them.
-     */
+    /** Unpaid errors that were tried again, and the oldest of the runs that no score rests on. Delete them only after status has counted them. */
     List<ClaudeRun> surplus() {
         Set<String> current = new HashSet<>();
         List<ClaudeRun> surplus = new ArrayList<>();
@@ -192,10 +195,13 @@ final class SuiteRecord {
                     .filter(run -> run.finished() && run.status().costUSD() == null)
                     .forEach(surplus::add);
         }
-        snapshot.runs().reversed().stream()
+        Map<Boolean, List<ClaudeRun>> othersByExecution = snapshot.runs().reversed().stream()
                 .filter(run -> run.finished() && !current.contains(run.name()))
-                .skip(snapshot.valid().trials().size())
-                .forEach(surplus::add);
+                .collect(Collectors.partitioningBy(
+                        run -> Trial.of(run, opened.number()).isPresent()));
+        othersByExecution.forEach((ofThisOne, runs) -> runs.stream()
+                .skip(ofThisOne ? KEPT_FOR_REVERTS : snapshot.valid().trials().size())
+                .forEach(surplus::add));
         return surplus.stream().filter(run -> !run.isMarkedForDeletion()).toList();
     }
 

@@ -4,12 +4,14 @@ import dev.claudejob.api.ClaudeRun;
 import dev.claudejob.api.Conditions;
 import dev.claudejob.api.Conditions.Health;
 import dev.claudejob.api.suite.ClaudeSuite;
+import dev.claudejob.api.suite.Scoreboard;
 import dev.claudejob.api.suite.SuiteStatus;
 import dev.claudejob.api.suite.SuiteStatus.CellStatus;
 import dev.claudejob.api.suite.ValidSuite;
 import dev.claudejob.controller.owner.OwnedRuns;
 import dev.claudejob.controller.owner.Problem;
 import dev.claudejob.core.status.Phase;
+import dev.claudejob.core.status.Reason;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.time.Instant;
 import java.util.List;
@@ -64,51 +66,70 @@ final class SuiteReport {
     /** Between executions the scores stay as they ended, whatever is edited. */
     static SuiteStatus idle(SuiteSnapshot snapshot, Instant now) {
         SuiteStatus recorded = snapshot.suite().status();
+        ValidSuite suite = snapshot.valid();
         Optional<Condition> end = Conditions.find(recorded.conditions(), Conditions.LAST_RUN_SUCCEEDED);
-        boolean suspended = snapshot.valid().spec().suspended();
-        String reason = end.map(Condition::getReason).orElse(suspended ? "Suspended" : "Scheduled");
-        String message = end.map(Condition::getMessage)
-                .orElse(
-                        suspended
-                                ? "The suite has not run; set suspend to false to start it."
-                                : "The suite has not run yet.");
+        Scoreboard board = Scoreboard.of(recorded);
+        boolean heldBack = suite.schedule() == null
+                && suite.spec().suspended()
+                && !suite.trials().stream().allMatch(board::knows);
+        SuiteStep state = heldBack
+                ? SuiteStep.pause(
+                        Phase.Pending,
+                        "Suspended",
+                        "Some runs have not been made; set suspend to false to start them.",
+                        null)
+                : end.map(verdict -> SuiteStep.end(phaseOf(verdict), verdict.getReason(), verdict.getMessage()))
+                        .orElse(SuiteStep.pause(
+                                Phase.Pending,
+                                suite.spec().suspended() ? "Suspended" : "Scheduled",
+                                "The suite has not run yet.",
+                                null));
         var conditions = new Conditions(recorded.conditions(), snapshot.suite().generation(), now);
-        setHealth(conditions, snapshot.valid(), recorded.phase(), reason, message);
+        setHealth(conditions, suite, state.phase(), state.reason(), state.message());
         return restated(
                 snapshot.suite(),
                 conditions,
-                reason,
-                message,
+                state.phase(),
+                state.reason(),
+                state.message(),
                 Opening.slots(snapshot, recorded.lastScheduleTime()).next(now));
+    }
+
+    private static Phase phaseOf(Condition verdict) {
+        return verdict.getStatus().equals("True")
+                ? Phase.Succeeded
+                : verdict.getReason().equals(Reason.NotEnoughTime.name()) ? Phase.Skipped : Phase.Failed;
     }
 
     /** Runs that end meanwhile stay in activeRuns, and are counted once the spec is mended. */
     static SuiteStatus invalid(ClaudeSuite suite, Problem problem, Instant now) {
         var conditions = new Conditions(suite.status().conditions(), suite.generation(), now)
                 .setHealth(Health.Stalled, problem.reason(), problem.message());
-        return restated(suite, conditions, problem.reason(), problem.message(), null);
+        return restated(suite, conditions, suite.status().phase(), problem.reason(), problem.message(), null);
     }
 
-    private static void setHealth(
-            Conditions conditions, ValidSuite suite, @Nullable Phase phase, String reason, String message) {
+    private static void setHealth(Conditions conditions, ValidSuite suite, Phase phase, String reason, String message) {
         if (suite.schedule() != null) {
             conditions.setHealth(
                     Health.Ready, suite.spec().suspended() ? "Suspended" : "Scheduled", "The suite is valid.");
         } else {
             conditions.setHealth(
-                    phase == null || (suite.spec().suspended() && phase == Phase.Pending) ? null : Health.of(phase),
-                    reason,
-                    message);
+                    suite.spec().suspended() && phase == Phase.Pending ? null : Health.of(phase), reason, message);
         }
     }
 
     private static SuiteStatus restated(
-            ClaudeSuite suite, Conditions conditions, String reason, String message, @Nullable Instant nextRunTime) {
+            ClaudeSuite suite,
+            Conditions conditions,
+            @Nullable Phase phase,
+            String reason,
+            String message,
+            @Nullable Instant nextRunTime) {
         SuiteStatus was = suite.status();
         return new SuiteStatus(
                 suite.generation(),
                 conditions.list(),
-                was.phase(),
+                phase,
                 reason,
                 message,
                 was.passed(),

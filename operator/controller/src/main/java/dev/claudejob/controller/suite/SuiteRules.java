@@ -40,6 +40,14 @@ final class SuiteRules {
         List<Trial> open = record.open().stream()
                 .filter(trial -> Times.later(now, notBefore(trial, record)).isBefore(lastStart))
                 .toList();
+        // Without a schedule the deadline starts anew on resuming, so it cannot be missed meanwhile.
+        if (suite.spec().suspended() && !(suite.schedule() == null ? record.open() : open).isEmpty()) {
+            return SuiteStep.pause(
+                    Phase.Pending,
+                    "Suspended",
+                    "No more runs start while the suite is suspended.",
+                    now.isBefore(lastStart) ? lastStart : null);
+        }
         Execution.Hold hold = execution.hold();
         if (hold != null
                 && !hold.until().isBefore(Times.earlier(lastStart, execution.deadline()))
@@ -49,12 +57,9 @@ final class SuiteRules {
         if (open.isEmpty()) {
             return record.active.isEmpty()
                     ? Scores.verdict(suite, record)
-                    : outage(record).orElse(SuiteStep.working(null, null));
+                    : outage(record).orElse(SuiteStep.working(record.active, null, null));
         }
-        if (suite.spec().suspended()) {
-            return SuiteStep.pause(
-                    Phase.Pending, "Suspended", "No more runs start while the suite is suspended.", lastStart);
-        }
+
         if (hold != null && now.isBefore(hold.until())) {
             return SuiteStep.pause(
                     Phase.Waiting,
@@ -67,9 +72,12 @@ final class SuiteRules {
             return SuiteStep.end(
                     Phase.Failed,
                     Reason.CostLimit.name(),
-                    "Stopped at %s USD with %d runs left, as one more could pass maxCostUSD, %s; raise it, and only those run."
+                    "Stopped at %s USD with %d runs left, as one more could pass maxCostUSD, %s; raise it%s, and only those run."
                             .formatted(
-                                    record.costUSD(), open.size(), suite.spec().maxCostUSD()));
+                                    record.costUSD(),
+                                    open.size(),
+                                    suite.spec().maxCostUSD(),
+                                    suite.schedule() == null ? "" : " and request a run"));
         }
         return outage(record).orElseGet(() -> {
             boolean room = affordable && record.active.size() < capacity(snapshot, record);
@@ -78,6 +86,7 @@ final class SuiteRules {
                     .min(Comparator.comparingInt(
                             trial -> record.board.get(trial).errors()));
             return SuiteStep.working(
+                    record.active,
                     next.orElse(null),
                     open.stream()
                             .map(trial -> notBefore(trial, record))

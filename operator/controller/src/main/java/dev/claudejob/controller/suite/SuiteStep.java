@@ -1,9 +1,11 @@
 package dev.claudejob.controller.suite;
 
+import dev.claudejob.api.ClaudeRun;
 import dev.claudejob.api.suite.Trial;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +28,13 @@ record SuiteStep(
         return new SuiteStep(phase, reason, message, null, until);
     }
 
-    static SuiteStep working(@Nullable Trial start, @Nullable Instant recheckAt) {
-        return new SuiteStep(Phase.Running, Reason.Working.name(), "The cases are running.", start, recheckAt);
+    static SuiteStep working(List<ClaudeRun> active, @Nullable Trial start, @Nullable Instant recheckAt) {
+        String message = active.stream()
+                .map(ClaudeRun::status)
+                .filter(run -> run.reason().needsPerson())
+                .findFirst()
+                .map(run -> run.name() + ": " + run.message())
+                .orElse("The cases are running.");
+        return new SuiteStep(Phase.Running, Reason.Working.name(), message, start, recheckAt);
     }
 }

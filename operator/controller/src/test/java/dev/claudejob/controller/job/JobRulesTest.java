@@ -11,6 +11,7 @@ import dev.claudejob.api.Notifications;
 import dev.claudejob.api.RunSpec;
 import dev.claudejob.api.ValidJob;
 import dev.claudejob.controller.Fixtures;
+import dev.claudejob.controller.run.PreparedRuns;
 import dev.claudejob.core.budget.Budget;
 import dev.claudejob.core.budget.Window;
 import dev.claudejob.core.status.Phase;
@@ -140,6 +141,41 @@ class JobRulesTest {
         assertThat(reconcile(at("00:06:00"))).isEmpty();
     }
 
+    @Test
+    void aRequestThatGitPutsBackAfterThePluginsIsNotANewOne() {
+        job = Fixtures.job("schedule: '@yearly'");
+        job.getMetadata().setAnnotations(Map.of(Names.RUN_REQUESTED, "1"));
+        assertThat(reconcile(at("01:00:00"))).hasSize(1);
+        for (String time : List.of("02:00:00", "03:00:00")) {
+            job.getMetadata().setAnnotations(Map.of(Names.RUN_REQUESTED, job.newRequest(at(time))));
+            assertThat(reconcile(at(time))).hasSize(1);
+        }
+
+        job.getMetadata().setAnnotations(Map.of(Names.RUN_REQUESTED, "1"));
+        assertThat(reconcile(at("04:00:00"))).isEmpty();
+    }
+
+    @Test
+    void aPreparedRunIsTheSlotsOwnAndHoldsOnlyWhileNothingChanges() {
+        job = Fixtures.job(MINUTELY);
+        assertThat(Starts.ahead(snapshot(), new RunRecord(snapshot(), at("00:00:10")), at("00:00:10")))
+                .isEmpty();
+        ClaudeRun prepared = Starts.ahead(snapshot(), new RunRecord(snapshot(), at("00:00:40")), at("00:00:40"))
+                .orElseThrow();
+        ValidJob valid = ValidJob.of(job.getSpec());
+
+        assertThat(prepared.getSpec())
+                .isEqualTo(due(at("00:01:00")).orElseThrow().getSpec());
+        assertThat(PreparedRuns.outdated(prepared, valid, Optional.of(job), at("00:01:59")))
+                .isFalse();
+        assertThat(PreparedRuns.outdated(prepared, valid, Optional.of(job), at("00:02:00")))
+                .as("a later slot is due")
+                .isTrue();
+        edit(MINUTELY + ", suspend: true");
+        assertThat(PreparedRuns.outdated(prepared, valid, Optional.of(job), at("00:00:50")))
+                .isTrue();
+    }
+
     private List<String> trueConditions() {
         return job.status().conditions().stream()
                 .filter(condition -> condition.getStatus().equals("True"))
@@ -161,6 +197,7 @@ class JobRulesTest {
         return new JobSnapshot(
                 job,
                 List.copyOf(runs),
+                false,
                 valid,
                 JobSnapshot.Work.of(valid, job.getSpec().prompt()),
                 new JobSnapshot.Links(valid.ownDeadline(), List.of(), List.of()),

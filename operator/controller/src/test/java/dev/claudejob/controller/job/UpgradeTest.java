@@ -40,6 +40,7 @@ class UpgradeTest {
         var snapshot = new JobSnapshot(
                 job,
                 List.of(run),
+                false,
                 valid,
                 JobSnapshot.Work.of(valid, job.getSpec().prompt()),
                 new JobSnapshot.Links(valid.ownDeadline(), List.of(), List.of()),

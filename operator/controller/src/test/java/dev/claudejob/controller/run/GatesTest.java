@@ -18,6 +18,7 @@ import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -137,7 +138,7 @@ class GatesTest {
                 new RunSnapshot(
                         run,
                         ValidJob.of(run.getSpec().template()),
-                        new Neighbours(List.of(), upstreams, rivals, pods),
+                        new Neighbours(List.of(), upstreams, Set.of(), rivals, pods),
                         null),
                 at(time));
     }

@@ -24,6 +24,7 @@ import io.fabric8.kubernetes.api.model.PodStatus;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -141,7 +142,7 @@ class RunRulesTest {
         var snapshot = new RunSnapshot(
                 run,
                 ValidJob.of(run.getSpec().template()),
-                new Neighbours(List.of(), Map.of(), List.of(), List.of()),
+                new Neighbours(List.of(), Map.of(), Set.of(), List.of(), List.of()),
                 observed(RUNNING, report(1, 0, false), false));
         assertThat(snapshot.report().progress().work().toolCalls()).isEqualTo(5);
     }
@@ -164,7 +165,7 @@ class RunRulesTest {
                 new RunSnapshot(
                         run,
                         ValidJob.of(run.getSpec().template()),
-                        new Neighbours(siblings, Map.of(), List.of(), List.of()),
+                        new Neighbours(siblings, Map.of(), Set.of(), List.of(), List.of()),
                         pod),
                 at(time))) {
             case RunDecision.NewPod next -> next.resume() ? "NewPod resuming" : "NewPod";

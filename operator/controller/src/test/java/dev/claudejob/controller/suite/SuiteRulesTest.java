@@ -159,14 +159,47 @@ class SuiteRulesTest {
 
     @Test
     void aCaseThatIsRemovedAndPutBackIsNotPaidForAgain() {
-        apply(2, HOUR);
+        apply(5, HOUR);
         reconcile().forEach(run -> end(run, Reason.Completed, null));
         apply(1, HOUR);
         reconcile();
-        apply(2, HOUR);
+        assertThat(SuiteRecord.of(snapshot()).surplus()).isEmpty();
+        apply(5, HOUR);
 
         assertThat(reconcile()).isEmpty();
-        assertThat(suite.status().passed()).isEqualTo(2);
+        assertThat(suite.status().passed()).isEqualTo(5);
+    }
+
+    @Test
+    void aSuspendedSuiteIsNeitherReadyWithCasesUnrunNorFailedByTheClock() {
+        apply(1, HOUR);
+        end(reconcile().getFirst(), Reason.Completed, null);
+        reconcile();
+        apply(3, HOUR + ", suspend: true");
+        assertThat(reconcile()).isEmpty();
+        assertThat(Conditions.holding(suite.status().conditions(), Conditions.Health.Ready))
+                .isEmpty();
+
+        apply(3, HOUR + ", parallelism: 1");
+        end(reconcile().getFirst(), Reason.Completed, null);
+        apply(3, HOUR + ", suspend: true");
+        reconcile();
+        now = now.plus(Duration.ofDays(2));
+        assertThat(reconcile()).isEmpty();
+        assertThat(suite.status().reason()).isEqualTo("Suspended");
+        apply(3, HOUR);
+        assertThat(reconcile()).hasSize(1);
+    }
+
+    @Test
+    void anEditThatAddsNoWorkDoesNotStopASuiteThatIsBehind() {
+        String spec = "deadline: {at: '01:00', expectedDuration: 10m}, parallelism: 1";
+        apply(5, spec);
+        end(reconcile().getFirst(), Reason.Completed, null);
+        now = at("00:45:00");
+        apply(5, spec + ", minPassRate: 0.5");
+
+        assertThat(reconcile()).hasSize(1);
     }
 
     @Test
@@ -177,7 +210,7 @@ class SuiteRulesTest {
                 snapshot(),
                 SuiteRecord.of(snapshot(), opening, now),
                 opening,
-                SuiteStep.working(null, null),
+                SuiteStep.working(List.of(), null, null),
                 null,
                 now);
         end(reconcile().getFirst(), Reason.Completed, null);
@@ -237,7 +270,7 @@ class SuiteRulesTest {
                         snapshot(),
                         SuiteRecord.of(snapshot(), opening, now),
                         opening,
-                        SuiteStep.working(null, null),
+                        SuiteStep.working(List.of(), null, null),
                         null,
                         now)));
         if (!suite.status().underWay()) {

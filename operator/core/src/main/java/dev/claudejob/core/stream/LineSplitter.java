@@ -1,5 +1,8 @@
 package dev.claudejob.core.stream;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 
@@ -11,6 +14,11 @@ public final class LineSplitter {
 
         void overlongLine();
     }
+
+    /** Past this the buffer takes its full size at once, as the copies on the way would be as large again. */
+    private static final int DOUBLES_UP_TO = 128 * 1024;
+
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private final int maxLineBytes;
     private final List<Listener> listeners;
@@ -32,14 +40,20 @@ public final class LineSplitter {
         append(chunk, start, length - start);
     }
 
-    // A loop of its own, with no calls in it, is one that the JIT unrolls.
+    /** Tests eight bytes at a time. The lowest set bit of {@code found} marks the first byte that was a newline. */
     private static int newline(byte[] chunk, int from, int length) {
-        for (int i = from; i < length; i++) {
-            if (chunk[i] == '\n') {
-                return i;
+        int i = from;
+        for (; i + Long.BYTES <= length; i += Long.BYTES) {
+            long zeroed = (long) LONGS.get(chunk, i) ^ 0x0A0A0A0A0A0A0A0AL;
+            long found = (zeroed - 0x0101010101010101L) & ~zeroed & 0x8080808080808080L;
+            if (found != 0) {
+                return i + Long.numberOfTrailingZeros(found) / Byte.SIZE;
             }
         }
-        return length;
+        while (i < length && chunk[i] != '\n') {
+            i++;
+        }
+        return i;
     }
 
     /** Bytes of the unfinished line: a reader that resumes must go back by this many. */
@@ -63,7 +77,8 @@ public final class LineSplitter {
         long total = pendingBytes + count;
         if (total <= maxLineBytes) {
             if (total > line.length) {
-                line = Arrays.copyOf(line, (int) Math.min(maxLineBytes, total * 2));
+                line = Arrays.copyOf(
+                        line, total > DOUBLES_UP_TO ? maxLineBytes : (int) Math.min(maxLineBytes, total * 2));
             }
             System.arraycopy(chunk, start, line, (int) pendingBytes, count);
         }

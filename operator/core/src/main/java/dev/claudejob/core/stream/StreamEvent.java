@@ -15,8 +15,13 @@ public sealed interface StreamEvent {
 
     record ModelSwitch(String model) implements StreamEvent {}
 
-    /** One finished block of a reply from the model. */
-    record Reply(String messageId, String model, int toolCalls, boolean fromSubagent) implements StreamEvent {}
+    /**
+     * One finished block of a reply from the model.
+     *
+     * @param delegations those of its tool calls that start a subagent
+     */
+    record Reply(String messageId, String model, int toolCalls, int delegations, boolean fromSubagent)
+            implements StreamEvent {}
 
     record ToolResult(boolean fromSubagent) implements StreamEvent {}
 

@@ -23,6 +23,7 @@ public final class StreamParser implements LineSplitter.Listener {
     private static final int MAX_ERROR_BYTES = 400;
     private static final Pattern NEEDS_ESCAPING = Pattern.compile("[\\p{Cntrl}\"\\\\]");
     private static final Set<String> MCP_USABLE = Set.of("connected", "pending");
+    private static final Set<String> SUBAGENT_TOOLS = Set.of("Agent", "Task");
     private static final long MAX_COUNT = 1_000_000_000_000L;
     private static final long MAX_EPOCH_SECONDS = 10_000_000_000L;
 
@@ -93,7 +94,15 @@ public final class StreamParser implements LineSplitter.Listener {
         JsonNode message = line.path("message");
         if (!message.path("model").asText().equals("<synthetic>")) {
             return new StreamEvent.Reply(
-                    name(message.path("id")), name(message.path("model")), blocks(line, "tool_use"), fromSubagent);
+                    name(message.path("id")),
+                    name(message.path("model")),
+                    blocks(line, "tool_use"),
+                    (int) message.path("content")
+                            .valueStream()
+                            .filter(block ->
+                                    SUBAGENT_TOOLS.contains(block.path("name").asText()))
+                            .count(),
+                    fromSubagent);
         }
         return line.hasNonNull("error") && !fromSubagent
                 ? new StreamEvent.GaveUp(error(line, ""))

@@ -60,12 +60,7 @@ public final class Reporter {
                 ledger.cliVersion(),
                 ledger.model(),
                 ledger.commit());
-        return new Report(
-                0,
-                standing,
-                progress,
-                state.stage() instanceof Stage.Ended ended ? ended.answer() : null,
-                state.settledAt());
+        return new Report(0, standing, progress, state.answer(), state.settledAt());
     }
 
     private static Standing waiting(RunPlan plan, RunState state, Outage outage, Instant nextTry) {

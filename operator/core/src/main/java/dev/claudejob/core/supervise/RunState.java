@@ -48,6 +48,15 @@ public record RunState(
         return stage instanceof Stage.Ended;
     }
 
+    @Nullable
+    Answer answer() {
+        return switch (stage) {
+            case Stage.Checking checking -> checking.answer();
+            case Stage.Ended ended -> ended.answer();
+            default -> null;
+        };
+    }
+
     /** The process that should be running, if any. */
     public Optional<LaunchOrder> order() {
         return stage instanceof Stage.Live(Launch launch) ? Optional.of(launch.order()) : Optional.empty();
@@ -107,8 +116,7 @@ public record RunState(
         return switch (action) {
             case Action.Wait() -> this;
             case Action.AssumeExit() -> afterExit(plan, new Exit(0, false, ""), at);
-            case Action.End(Standing verdict) ->
-                endedWith(verdict, stage instanceof Stage.Checking checking ? checking.answer() : null, at);
+            case Action.End(Standing verdict) -> endedWith(verdict, answer(), at);
             case Action.Interrupt(Stop.Why why, Standing verdict) ->
                 stage instanceof Stage.Live(Launch launch)
                         ? with(new Stage.Live(launch.stopped(why, verdict, at)))

@@ -42,10 +42,11 @@ final class StreamRules {
         };
     }
 
+    /** A subagent is no such tool: its time is that of its own requests and tools. */
     private static int toolsOpenedBy(StreamEvent event) {
         return switch (event) {
-            case StreamEvent.Reply reply when !reply.fromSubagent() -> reply.toolCalls();
-            case StreamEvent.ToolResult(boolean fromSubagent) when !fromSubagent -> -1;
+            case StreamEvent.Reply reply -> reply.toolCalls() - reply.delegations();
+            case StreamEvent.ToolResult _ -> -1;
             default -> 0;
         };
     }

@@ -104,7 +104,7 @@ final class ModelCli {
         if (fault == null) {
             answer(now);
         } else if (fault.kind == Kind.BROKEN_REPLY) {
-            pending.add(new Line(now + 100, new StreamEvent.Reply("broken" + requests.size(), "model", 0, false)));
+            pending.add(new Line(now + 100, new StreamEvent.Reply("broken" + requests.size(), "model", 0, 0, false)));
             end(now + 200, Outcome.API_ERROR, ApiError.NONE);
         } else if (fault.kind != Kind.HANG) {
             fail(fault, now + 50);
@@ -116,7 +116,7 @@ final class ModelCli {
         long done = now + turnMs[turn];
         pending.add(new Line(
                 now + turnMs[turn] / 2,
-                new StreamEvent.Reply("reply" + requests.size(), "model", last ? 0 : 1, false)));
+                new StreamEvent.Reply("reply" + requests.size(), "model", last ? 0 : 1, 0, false)));
         workedMs += turnMs[turn];
         if (last) {
             end(done, Outcome.ANSWERED, ApiError.NONE);

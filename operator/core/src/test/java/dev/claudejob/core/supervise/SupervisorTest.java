@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class SupervisorTest {
     private static final StreamEvent INIT = new StreamEvent.Init("2.1.358", "model", List.of());
-    private static final StreamEvent TOOL_CALL = new StreamEvent.Reply("1", "model", 1, false);
+    private static final StreamEvent TOOL_CALL = new StreamEvent.Reply("1", "model", 1, 0, false);
     private static final Action WAIT = new Action.Wait();
 
     private RunPlan plan = TestPlans.of("2.1.358");
