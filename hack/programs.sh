@@ -7,9 +7,12 @@ PLUGIN=$PWD/target/plugin
 # relocated cache is no longer shared between processes.
 JVM=(-XX:+UseSerialGC -XX:+UseCompactObjectHeaders -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError
   -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -XX:-AOTRecordTraining -XX:-AOTReplayTraining -XX:ArchiveRelocationMode=0)
-OPERATOR_JVM=(-XX:TieredStopAtLevel=1 -XX:MaxRAMPercentage=60 -Xms32m -Xmn16m -Xss512k)
+# Without the optimising compiler, AES-GCM is several times slower than ChaCha20. The rest are for servers that lack it.
+CIPHERS=TLS_CHACHA20_POLY1305_SHA256,TLS_AES_128_GCM_SHA256,TLS_AES_256_GCM_SHA384
+for cipher in TLS_ECDHE_{ECDSA,RSA}_WITH_{CHACHA20_POLY1305_SHA256,AES_128_GCM_SHA256,AES_256_GCM_SHA384}; do CIPHERS+=,$cipher; done
+OPERATOR_JVM=("-Djdk.tls.client.cipherSuites=$CIPHERS" -XX:TieredStopAtLevel=1 -XX:MaxRAMPercentage=60 -Xms32m -Xmn16m -Xss512k)
 SIDECAR_JVM=(-XX:TieredStopAtLevel=1 -Xms6m -Xmn1m -Xmx64m -Xss512k)
-PLUGIN_JVM=(-XX:TieredStopAtLevel=1 -Xms64m)
+PLUGIN_JVM=("-Djdk.tls.client.cipherSuites=$CIPHERS" -XX:TieredStopAtLevel=1 -Xms64m)
 
 # Takes the folder to fill, and a module. The cache is valid only for jars with the times that it saw, which pack sets.
 add_jars() {

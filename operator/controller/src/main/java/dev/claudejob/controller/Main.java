@@ -84,7 +84,11 @@ public final class Main {
         operator.register(
                 new OrphanReconciler(services),
                 config -> configure(
-                        config.withLabelSelector(Names.HOLD).withGenericFilter(Pod::isMarkedForDeletion), settings));
+                        config.withLabelSelector(Names.HOLD)
+                                .withGenericFilter(Pod::isMarkedForDeletion)
+                                // Otherwise JOSDK reconciles nothing that is being deleted.
+                                .withTriggerReconcilerOnAllEvents(true),
+                        settings));
         return operator;
     }
 

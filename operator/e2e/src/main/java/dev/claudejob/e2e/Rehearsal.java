@@ -27,7 +27,8 @@ public final class Rehearsal {
     /** Takes the module, and the command that starts it. */
     public static void main(String[] args) throws Exception {
         var rehearsal = new Rehearsal(
-                Files.createTempDirectory(Path.of("target"), "rehearsal").toAbsolutePath(),
+                Files.createTempDirectory(Path.of("target/images/java"), "rehearsal")
+                        .toAbsolutePath(),
                 List.of(args).subList(1, args.length));
         Process process = switch (args[0]) {
             case "controller" -> rehearsal.operator();

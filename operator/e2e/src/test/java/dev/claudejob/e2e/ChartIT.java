@@ -60,7 +60,7 @@ class ChartIT {
                     SYSTEM,
                     "--force-conflicts",
                     "--set",
-                    "cli.mirror=" + Cluster.FAKE_API + "/releases",
+                    "cli.cache.enabled=false,cli.mirror=" + Cluster.FAKE_API + "/releases",
                     "--set",
                     "watchNamespaces={" + space.name + "," + doomed.name + "}");
         }

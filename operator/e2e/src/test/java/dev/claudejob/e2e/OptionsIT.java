@@ -90,6 +90,20 @@ class OptionsIT {
     }
 
     @Test
+    void aGatewaysBearerTokenIsACredential() {
+        space.secret(
+                "gateway",
+                Map.of("ANTHROPIC_AUTH_TOKEN", "dummy-bearer-token", "ANTHROPIC_BASE_URL", Cluster.FAKE_API));
+
+        assertThat(space.job()
+                        .set("credentialsSecret", "gateway")
+                        .start()
+                        .succeeds()
+                        .result())
+                .isEqualTo("Done.");
+    }
+
+    @Test
     void anMcpServerThatDoesNotConnectIsSetupFailed() {
         Job job = space.job().with("mcpServers: {broken: {command: 'false'}}").start();
 

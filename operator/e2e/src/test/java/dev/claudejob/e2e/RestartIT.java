@@ -12,12 +12,52 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.api.parallel.Isolated;
 
 @Isolated
+@Execution(ExecutionMode.SAME_THREAD)
 class RestartIT {
     @AutoClose
     final Space space = new Space();
+
+    @Test
+    void aPodThatCannotReachTheCacheDownloadsDirectly() {
+        scaleCache(0);
+        try {
+            Cluster.await(
+                    "the cache to go",
+                    () -> Cluster.run(
+                                    "kubectl",
+                                    "get",
+                                    "pods",
+                                    "-n",
+                                    Cluster.SYSTEM,
+                                    "-l",
+                                    "claudejob.dev/cache",
+                                    "-o",
+                                    "name")
+                            .isBlank());
+            Job job = space.job().start();
+
+            job.succeeds();
+            assertThat(job.logs()).contains("The CLI cache did not serve this build");
+        } finally {
+            scaleCache(1);
+        }
+    }
+
+    private static void scaleCache(int replicas) {
+        Cluster.run(
+                "kubectl",
+                "scale",
+                "-n",
+                Cluster.SYSTEM,
+                "deployment",
+                Cluster.RELEASE + "-cache",
+                "--replicas=" + replicas);
+    }
 
     @Test
     void aLocksQueueAnUnsentAlertAndASuiteOutliveTheOperator() {

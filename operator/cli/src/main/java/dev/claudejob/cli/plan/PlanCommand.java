@@ -54,6 +54,7 @@ public final class PlanCommand implements Callable<Integer> {
         if (slots < 1 || slots > 1000) {
             throw new UserError("--slots: must be from 1 to 1000");
         }
+        Planner.warmUp();
         Instant time = Times.wholeSeconds(time());
         List<Manifests.Manifest> manifests =
                 files.stream().flatMap(file -> Manifests.read(file).stream()).toList();

@@ -29,7 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans the manifests of one namespace, with the operator's own checks and arithmetic. */
 final class Planner {
-    private final KubernetesSerialization json = new KubernetesSerialization();
+    private static final KubernetesSerialization JSON = new KubernetesSerialization();
+
     private final CrdCheck crds;
     private final List<Manifests.Manifest> manifests;
     private final IdentityHashMap<Manifests.Manifest, List<String>> problems = new IdentityHashMap<>();
@@ -44,6 +45,11 @@ final class Planner {
         this.manifests = manifests;
         this.now = now;
         this.slots = slots;
+    }
+
+    /** Jackson takes as long to learn the types as CEL to check the manifests, so it can do that meanwhile. */
+    static void warmUp() {
+        Thread.ofPlatform().daemon().start(() -> JSON.convertValue(Map.of("spec", Map.of()), ClaudeJob.class));
     }
 
     static boolean plans(Manifests.Manifest manifest) {
@@ -68,7 +74,7 @@ final class Planner {
                 manifest,
                 () -> specs.put(
                         manifest.name(),
-                        json.convertValue(manifest.body(), ClaudeJob.class).readableSpec())));
+                        JSON.convertValue(manifest.body(), ClaudeJob.class).readableSpec())));
         jobManifests.forEach(manifest -> attempt(manifest, () -> jobs.put(manifest.name(), resolve(manifest.name()))));
         return ours.stream()
                 .map(manifest -> attempt(
@@ -110,7 +116,7 @@ final class Planner {
     }
 
     private ValidSuite suite(Manifests.Manifest manifest) {
-        SuiteSpec spec = json.convertValue(manifest.body(), ClaudeSuite.class).readableSpec();
+        SuiteSpec spec = JSON.convertValue(manifest.body(), ClaudeSuite.class).readableSpec();
         return ValidSuite.of(spec, prompts(spec.cases().stream().flatMap(one -> Stream.ofNullable(one.promptFrom()))));
     }
 
@@ -123,7 +129,7 @@ final class Planner {
                         .put(key.key(), key.toString()));
         manifests.stream()
                 .filter(manifest -> manifest.kind().equals("ConfigMap") && maps.containsKey(manifest.name()))
-                .forEach(manifest -> maps.put(manifest.name(), json.convertValue(manifest.body(), ConfigMap.class)));
+                .forEach(manifest -> maps.put(manifest.name(), JSON.convertValue(manifest.body(), ConfigMap.class)));
         return new Prompts(maps::get);
     }
 }

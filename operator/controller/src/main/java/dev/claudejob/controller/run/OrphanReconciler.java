@@ -33,7 +33,7 @@ public final class OrphanReconciler implements Reconciler<Pod> {
 
     @Override
     public UpdateControl<Pod> reconcile(Pod pod, Context<Pod> context) {
-        if (!pod.isMarkedForDeletion()) {
+        if (!pod.isMarkedForDeletion() || context.isPrimaryResourceDeleted()) {
             return UpdateControl.noUpdate();
         }
         boolean awaited = Api.owner(pod)

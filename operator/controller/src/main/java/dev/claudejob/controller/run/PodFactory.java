@@ -15,22 +15,23 @@ import dev.claudejob.core.Json;
 import dev.claudejob.core.supervise.PodLayout;
 import dev.claudejob.core.supervise.RunPlan;
 import io.fabric8.kubernetes.api.model.Container;
-import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.PodSecurityContextBuilder;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.api.model.SecurityContext;
 import io.fabric8.kubernetes.api.model.SecurityContextBuilder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Builds a run's pod, without a client. */
+/** Builds a run's pod, without a client. The large parts use setters: builders copy all that they are given, twice. */
 final class PodFactory {
     static final String AGENT = "agent";
     static final String SIDECAR = "sidecar";
@@ -45,47 +46,45 @@ final class PodFactory {
             .endCapabilities()
             .build();
 
+    private static final SecurityContext READ_ONLY = new SecurityContextBuilder(RESTRICTED)
+            .withReadOnlyRootFilesystem(true)
+            .build();
+
     private PodFactory() {}
 
     static Pod build(ClaudeRun run, String name, RunPlan plan, Settings settings) {
         JobSpec spec = run.getSpec().template();
         PodOptions options = spec.podOptions();
         long user = requireNonNullElse(options.runAsUser(), DEFAULT_USER);
-        return new PodBuilder()
-                .withMetadata(metadata(run, name, plan))
-                .withNewSpec()
-                .withRestartPolicy("Never")
-                .withActiveDeadlineSeconds(plan.budget().activeDeadlineSeconds())
-                .withTerminationGracePeriodSeconds(GRACE_SECONDS)
-                .withAutomountServiceAccountToken(false)
-                .withEnableServiceLinks(false)
-                .withNewSecurityContext()
+        var pod = new PodSpec();
+        pod.setRestartPolicy("Never");
+        pod.setActiveDeadlineSeconds(plan.budget().activeDeadlineSeconds());
+        pod.setTerminationGracePeriodSeconds(GRACE_SECONDS);
+        pod.setAutomountServiceAccountToken(false);
+        pod.setEnableServiceLinks(false);
+        pod.setSecurityContext(new PodSecurityContextBuilder()
                 .withRunAsNonRoot(true)
                 .withRunAsUser(user)
                 .withRunAsGroup(user)
                 .withFsGroup(user)
                 .withFsGroupChangePolicy("OnRootMismatch")
-                .withNewSeccompProfile()
-                .withType("RuntimeDefault")
-                .endSeccompProfile()
-                .endSecurityContext()
-                .withServiceAccountName(options.serviceAccountName())
-                .withImagePullSecrets(Stream.concat(
-                                settings.imagePullSecrets().stream(),
-                                Lists.orEmpty(options.imagePullSecrets()).stream())
+                .withNewSeccompProfile(null, "RuntimeDefault")
+                .build());
+        pod.setServiceAccountName(options.serviceAccountName());
+        pod.setImagePullSecrets(
+                Stream.concat(settings.imagePullSecrets().stream(), Lists.orEmpty(options.imagePullSecrets()).stream())
                         .distinct()
-                        .toList())
-                .withNodeSelector(options.nodeSelector())
-                .withTolerations(options.tolerations())
-                .withAffinity(options.affinity())
-                .withPriorityClassName(options.priorityClassName())
-                .withRuntimeClassName(options.runtimeClassName())
-                .withSchedulingGates(options.schedulingGates())
-                .withVolumes(PodVolumes.volumes(spec))
-                .withInitContainers(sidecar(spec, settings))
-                .withContainers(agent(run, plan, settings))
-                .endSpec()
-                .build();
+                        .toList());
+        pod.setNodeSelector(options.nodeSelector());
+        pod.setTolerations(options.tolerations());
+        pod.setAffinity(options.affinity());
+        pod.setPriorityClassName(options.priorityClassName());
+        pod.setRuntimeClassName(options.runtimeClassName());
+        pod.setSchedulingGates(options.schedulingGates());
+        pod.setVolumes(PodVolumes.volumes(spec));
+        pod.setInitContainers(List.of(sidecar(spec, settings)));
+        pod.setContainers(List.of(agent(run, plan, settings)));
+        return new Pod("v1", "Pod", metadata(run, name, plan), pod, null);
     }
 
     static ResourceRequirements agentResources(JobSpec spec, Settings settings) {
@@ -116,38 +115,36 @@ final class PodFactory {
     private static Container agent(ClaudeRun run, RunPlan plan, Settings settings) {
         JobSpec spec = run.getSpec().template();
         String image = spec.podOptions().image();
-        return new ContainerBuilder()
-                .withName(AGENT)
-                .withImage(requireNonNullElse(image, settings.agentImage()))
-                .withImagePullPolicy(image == null ? settings.imagePullPolicy() : null)
-                .withCommand("sh", "-c", LAUNCHER, "launcher", PodLayout.ROOT)
-                // What is written there shows in the pod's status unmasked, so it is not where scripts expect it.
-                .withTerminationMessagePath("/dev/claudejob-unused")
-                .withWorkingDir(PodLayout.WORKSPACE)
-                .withEnvFrom(PodEnvironment.credentials(spec, null))
-                .withEnv(PodEnvironment.agent(run, plan))
-                .withVolumeMounts(PodVolumes.agentMounts(spec))
-                .withResources(agentResources(spec, settings))
-                .withSecurityContext(RESTRICTED)
-                .build();
+        var agent = new Container();
+        agent.setName(AGENT);
+        agent.setImage(requireNonNullElse(image, settings.agentImage()));
+        agent.setImagePullPolicy(image == null ? settings.imagePullPolicy() : null);
+        agent.setCommand(List.of("sh", "-c", LAUNCHER, "launcher", PodLayout.ROOT));
+        // What is written there shows in the pod's status unmasked, so it is not where scripts expect it.
+        agent.setTerminationMessagePath("/dev/claudejob-unused");
+        agent.setWorkingDir(PodLayout.WORKSPACE);
+        agent.setEnvFrom(PodEnvironment.credentials(spec, null));
+        agent.setEnv(PodEnvironment.agent(run, plan));
+        agent.setVolumeMounts(PodVolumes.agentMounts(spec));
+        agent.setResources(agentResources(spec, settings));
+        agent.setSecurityContext(RESTRICTED);
+        return agent;
     }
 
     private static Container sidecar(JobSpec spec, Settings settings) {
-        return new ContainerBuilder()
-                .withName(SIDECAR)
-                .withRestartPolicy("Always")
-                .withImage(settings.image())
-                .withImagePullPolicy(settings.imagePullPolicy())
-                .withCommand("claudejob-sidecar")
-                .withEnvFrom(PodEnvironment.credentials(spec, PodLayout.SECRET_PREFIX))
-                .withEnv(settings.sidecarEnv())
-                .addAllToEnv(PodEnvironment.secretsToMask(spec))
-                .withVolumeMounts(PodVolumes.sidecarMounts(spec))
-                .withResources(settings.sidecarResources())
-                .withSecurityContext(new SecurityContextBuilder(RESTRICTED)
-                        .withReadOnlyRootFilesystem(true)
-                        .build())
-                .build();
+        var sidecar = new Container();
+        sidecar.setName(SIDECAR);
+        sidecar.setRestartPolicy("Always");
+        sidecar.setImage(settings.image());
+        sidecar.setImagePullPolicy(settings.imagePullPolicy());
+        sidecar.setCommand(List.of("claudejob-sidecar"));
+        sidecar.setEnvFrom(PodEnvironment.credentials(spec, PodLayout.SECRET_PREFIX));
+        sidecar.setEnv(Stream.concat(settings.sidecarEnv().stream(), PodEnvironment.secretsToMask(spec).stream())
+                .toList());
+        sidecar.setVolumeMounts(PodVolumes.sidecarMounts(spec));
+        sidecar.setResources(settings.sidecarResources());
+        sidecar.setSecurityContext(READ_ONLY);
+        return sidecar;
     }
 
     private static String launcher() {

@@ -9,7 +9,6 @@ import dev.claudejob.core.supervise.PodLayout;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMount;
-import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -29,32 +28,38 @@ final class PodVolumes {
     private static final String GIT_KEYS = "claudejob-git";
     private static final String TRANSCRIPTS = "claudejob-transcripts";
 
+    private static final List<Volume> IN_EVERY_POD = List.of(
+            new VolumeBuilder()
+                    .withName(INPUT)
+                    .withNewDownwardAPI()
+                    .addNewItem()
+                    .withPath(PodLayout.PLAN_FILE)
+                    .withNewFieldRef("v1", annotation(Plans.PLAN_ANNOTATION))
+                    .endItem()
+                    .addNewItem()
+                    .withPath(PodLayout.PROMPT_FILE)
+                    .withNewFieldRef("v1", annotation(Plans.PROMPT_ANNOTATION))
+                    .endItem()
+                    .endDownwardAPI()
+                    .build(),
+            // In memory, because it holds the values to mask.
+            new VolumeBuilder()
+                    .withName(STATE)
+                    .withNewEmptyDir()
+                    .withMedium("Memory")
+                    .endEmptyDir()
+                    .build(),
+            emptyDir(CONTROL),
+            emptyDir(OUTPUT),
+            emptyDir(HOME),
+            emptyDir(TMP));
+
     private PodVolumes() {}
 
     static List<Volume> volumes(JobSpec spec) {
         List<Volume> volumes = new ArrayList<>(own(spec));
         gitKeys(spec).forEach(volumes::add);
-        volumes.add(new VolumeBuilder()
-                .withName(INPUT)
-                .withNewDownwardAPI()
-                .addNewItem()
-                .withPath(PodLayout.PLAN_FILE)
-                .withNewFieldRef("v1", annotation(Plans.PLAN_ANNOTATION))
-                .endItem()
-                .addNewItem()
-                .withPath(PodLayout.PROMPT_FILE)
-                .withNewFieldRef("v1", annotation(Plans.PROMPT_ANNOTATION))
-                .endItem()
-                .endDownwardAPI()
-                .build());
-        // In memory, because it holds the values to mask.
-        volumes.add(new VolumeBuilder()
-                .withName(STATE)
-                .withNewEmptyDir()
-                .withMedium("Memory")
-                .endEmptyDir()
-                .build());
-        Stream.of(CONTROL, OUTPUT, HOME, TMP).map(PodVolumes::emptyDir).forEach(volumes::add);
+        volumes.addAll(IN_EVERY_POD);
         volumes.add(spec.claimName() == null ? emptyDir(WORKSPACE) : claim(WORKSPACE, spec.claimName()));
         if (transcriptVolume(spec).anyMatch(TRANSCRIPTS::equals)) {
             volumes.add(
@@ -147,10 +152,10 @@ final class PodVolumes {
     }
 
     private static VolumeMount mount(String name, String path, boolean readOnly) {
-        return new VolumeMountBuilder()
-                .withName(name)
-                .withMountPath(path)
-                .withReadOnly(readOnly)
-                .build();
+        var mount = new VolumeMount();
+        mount.setName(name);
+        mount.setMountPath(path);
+        mount.setReadOnly(readOnly ? true : null);
+        return mount;
     }
 }
