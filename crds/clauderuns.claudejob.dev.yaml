@@ -38,6 +38,10 @@ spec:
       name: "Age"
       priority: 0
       type: "date"
+    - jsonPath: ".spec.origin.suite.caseName"
+      name: "Case"
+      priority: 1
+      type: "string"
     - jsonPath: ".status.message"
       name: "Message"
       priority: 1

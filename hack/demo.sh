@@ -49,6 +49,8 @@ demo() {
   say "kubectl get cjob"
   kubectl get cjob -n demo
   kubectl get cjob -n demo -o go-template="$DEMO_SUMMARY"
+  say "kubectl claudejob history haiku"
+  "$PLUGIN/kubectl-claudejob" history -n demo haiku
   demo_finished || die "the jobs did not finish in $DEMO_SECONDS s."
   # shellcheck disable=SC2016  # for the user to run
   say 'Look around with: eval "$(./dev env)"; kubectl describe cjob -n demo haiku. Stop with: ./dev down'

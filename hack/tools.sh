@@ -51,6 +51,17 @@ need_conda() {
   micromamba $verb -y -q -p "$CLUSTER_TOOLS" -c conda-forge "${@:2}" >/dev/null
 }
 
+# Unpacked, since installing Debian's package would also start it as a service.
+need_prometheus() {
+  [[ ! -x $CLUSTER_TOOLS/bin/promtool ]] || return 0
+  say "Fetching Prometheus"
+  local folder=$CACHE/prometheus
+  rm -rf "$folder" && mkdir -p "$folder"
+  ((EUID != 0)) || apt-get update -qq
+  (cd "$folder" && apt-get download -qq prometheus 2>/dev/null && dpkg-deb -x ./*.deb .)
+  cp "$folder"/usr/bin/{prometheus,promtool} "$CLUSTER_TOOLS/bin"
+}
+
 need_clients() {
   need_conda helm kubernetes-client=1.34 kubernetes-helm crane
 }

@@ -28,6 +28,7 @@ import java.util.Objects;
         name = "Age",
         jsonPath = ".metadata.creationTimestamp",
         type = AdditionalPrinterColumn.Type.DATE)
+@AdditionalPrinterColumn(name = "Case", jsonPath = ".spec.origin.suite.caseName", priority = 1)
 @AdditionalPrinterColumn(name = "Message", jsonPath = ".status.message", priority = 1)
 public final class ClaudeRun extends Resource<RunSpec, RunStatus> {
     public ClaudeRun() {

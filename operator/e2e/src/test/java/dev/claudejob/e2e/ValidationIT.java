@@ -22,7 +22,7 @@ class ValidationIT {
         {limits: {idleTimeout: 1d}}                              | spec.limits.idleTimeout | unit of s, m or h
         {deadline: {at: "25:00"}}                                | spec.deadline.at | HH:MM
         {deadline: {at: "08:00", after: 1h}}                     | spec.deadline | only one
-        {deadline: null}                                         | spec.deadline | needs deadline.at or deadline.after
+        {deadline: null}                                         | spec.deadline | needs deadline.at, .after or .before
         {deadline: null, schedule: "@daily", concurrencyPolicy: Allow} | spec.deadline | need deadline.at
         {deadline: {at: "2030-01-01T00:00:00Z"}, schedule: "@daily"}   | spec.deadline.at | write HH:MM
         {version: latest}                                        | spec.version | exact version such as
