@@ -58,9 +58,13 @@ final class Follower {
     }
 
     private boolean stillExists(ClaudeJob job) {
-        return namespace.runsOf(job).stream()
-                .anyMatch(run ->
-                        run.name().equals(requireNonNull(job.status().lastRun()).name()));
+        return namespace
+                        .client()
+                        .resources(ClaudeRun.class)
+                        .inNamespace(namespace.name())
+                        .withName(requireNonNull(job.status().lastRun()).name())
+                        .get()
+                != null;
     }
 
     /** A watch that lasts all night must outlive a restart of the API server. */

@@ -1,6 +1,7 @@
 package dev.claudejob.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
 import dev.claudejob.api.InvalidSpecException;
@@ -9,6 +10,7 @@ import dev.claudejob.cli.report.ReportCommand;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.PrintWriter;
 import java.net.HttpURLConnection;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -18,15 +20,6 @@ import picocli.CommandLine.Option;
         name = "kubectl claudejob",
         description = "Plans, starts and follows ClaudeJobs and ClaudeSuites.",
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {
-            PlanCommand.class,
-            RunCommand.class,
-            WatchCommand.class,
-            HistoryCommand.class,
-            LogsCommand.class,
-            CancelCommand.class,
-            ReportCommand.class
-        },
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
             "0:All went well",
@@ -37,6 +30,15 @@ public final class Main {
     public static final int NOT_SUCCEEDED = 1;
     private static final int NOT_CARRIED_OUT = 2;
 
+    private static final List<Class<?>> COMMANDS = List.of(
+            PlanCommand.class,
+            RunCommand.class,
+            WatchCommand.class,
+            HistoryCommand.class,
+            LogsCommand.class,
+            CancelCommand.class,
+            ReportCommand.class);
+
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -45,12 +47,23 @@ public final class Main {
     boolean help;
 
     public static void main(String[] args) {
-        System.exit(execute(new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8), args));
+        int code = execute(new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8), args);
+        // The JVM would wait 300 ms at exit for the HTTP client's selector thread.
+        requireNonNull(Thread.currentThread().getThreadGroup()).interrupt();
+        System.exit(code);
     }
 
     public static int execute(PrintWriter out, PrintWriter err, String... args) {
-        return new CommandLine(new Main())
-                .setOut(out)
+        var plugin = new CommandLine(new Main());
+        // Reading the options of every command would be a tenth of the start.
+        List<Class<?>> named = COMMANDS.stream()
+                .filter(command -> args.length > 0
+                        && requireNonNull(command.getAnnotation(Command.class))
+                                .name()
+                                .equals(args[0]))
+                .toList();
+        (named.isEmpty() ? COMMANDS : named).forEach(plugin::addSubcommand);
+        return plugin.setOut(out)
                 .setErr(err)
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)

@@ -10,6 +10,7 @@ import dev.claudejob.api.RunOrder;
 import dev.claudejob.api.suite.ClaudeSuite;
 import dev.claudejob.core.Json;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
@@ -36,13 +37,13 @@ public record Namespace(KubernetesClient client, String name) {
         return find(KINDS, typed);
     }
 
-    /** Oldest first. */
+    /** Oldest first, from the API server's cache: a read from etcd would go through all the namespace's runs. */
     public List<ClaudeRun> runsOf(Resource<?, ?> owner) {
         return client
                 .resources(ClaudeRun.class)
                 .inNamespace(name)
                 .withLabel(owner instanceof ClaudeSuite ? Names.SUITE_LABEL : Names.JOB_LABEL, owner.name())
-                .list()
+                .list(new ListOptionsBuilder().withResourceVersion("0").build())
                 .getItems()
                 .stream()
                 .filter(run -> run.hasOwnerReferenceFor(owner) && run.getSpec() != null && !run.prepared())

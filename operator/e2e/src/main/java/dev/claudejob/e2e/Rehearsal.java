@@ -64,6 +64,7 @@ public final class Rehearsal {
                         "watch haiku",
                         "watch haiku -o json",
                         "cancel gather",
+                        "logs haiku",
                         "report absent"));
         return program.start();
     }
