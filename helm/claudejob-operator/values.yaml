@@ -45,7 +45,7 @@ agent:
     requests: {cpu: 20m, memory: 256Mi}
 
 sidecar:
-  # No CPU limit: it would slow the download of the CLI many times over.
+  # No CPU limit: it would slow the download of the CLI many times over. The memory limit leaves room for that download.
   resources:
     requests: {cpu: 10m, memory: 64Mi}
     limits: {memory: 192Mi}
@@ -58,10 +58,11 @@ crds:
 
 # The operator's own pods. One leads, and the others stand by.
 replicas: 1
-# Every job and kept run is cached with its prompt, so thousands of long prompts need a higher limit.
+# From docs/benchmarks.md. Every job and kept run is cached with its prompt, so thousands of long prompts need a higher limit.
+# It idles on almost no CPU; the request is for its share of a busy node when many runs change at once.
 resources:
-  requests: {cpu: 50m, memory: 256Mi}
-  limits: {memory: 768Mi}
+  requests: {cpu: 250m, memory: 256Mi}
+  limits: {memory: 512Mi}
 # For webhooks, such as JAVA_TOOL_OPTIONS with -Dhttps.proxyHost.
 env: []
 # These apply to the cache's pod too, but for affinity.

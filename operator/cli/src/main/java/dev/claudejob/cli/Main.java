@@ -10,6 +10,7 @@ import dev.claudejob.cli.report.ReportCommand;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.PrintWriter;
 import java.net.HttpURLConnection;
+import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -53,7 +54,8 @@ public final class Main {
         System.exit(code);
     }
 
-    public static int execute(PrintWriter out, PrintWriter err, String... args) {
+    public static int execute(PrintWriter out, PrintWriter err, String... typed) {
+        String[] args = commandFirst(typed);
         var plugin = new CommandLine(new Main());
         // Reading the options of every command would be a tenth of the start.
         List<Class<?>> named = COMMANDS.stream()
@@ -72,6 +74,19 @@ public final class Main {
                     return NOT_CARRIED_OUT;
                 })
                 .execute(args);
+    }
+
+    /** With kubectl's own commands, flags such as -n may come first. */
+    private static String[] commandFirst(String[] args) {
+        int at = 0;
+        while (at < args.length && args[at].startsWith("-")) {
+            at += args[at].contains("=") || args[at].startsWith("--insecure") ? 1 : 2;
+        }
+        List<String> words = new ArrayList<>(List.of(args));
+        if (at < args.length) {
+            words.addFirst(words.remove(at));
+        }
+        return words.toArray(String[]::new);
     }
 
     private static String explain(Exception failure) {

@@ -133,7 +133,14 @@ class PlanTest {
                 out,
                 out,
                 Stream.concat(
-                                Stream.of("plan", "--now", "2027-01-03T04:00:00+09:00", "-f", file.toString()),
+                                Stream.of(
+                                        "-n",
+                                        "news",
+                                        "plan",
+                                        "--now",
+                                        "2027-01-03T04:00:00+09:00",
+                                        "-f",
+                                        file.toString()),
                                 Stream.of(more))
                         .toArray(String[]::new));
         return new Result(code, text.toString());

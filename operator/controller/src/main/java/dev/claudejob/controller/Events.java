@@ -7,6 +7,10 @@ import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Instant;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -14,13 +18,30 @@ import org.slf4j.LoggerFactory;
 public final class Events {
     private static final Logger LOG = LoggerFactory.getLogger(Events.class);
 
+    private static final int MAX_QUEUED = 5000;
+
     private final KubernetesClient client;
+
+    /** One at a time and off the reconcilers' threads, so that status never waits for an event. */
+    private final Executor sender = new ThreadPoolExecutor(
+            1,
+            1,
+            0,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(MAX_QUEUED),
+            Thread.ofPlatform().daemon().name("events").factory(),
+            new ThreadPoolExecutor.DiscardOldestPolicy());
 
     Events(KubernetesClient client) {
         this.client = client;
     }
 
     public void emit(
+            String namespace, OwnerReference about, boolean warning, String reason, String message, Instant at) {
+        sender.execute(() -> send(namespace, about, warning, reason, message, at));
+    }
+
+    private void send(
             String namespace, OwnerReference about, boolean warning, String reason, String message, Instant at) {
         String time = Times.wholeSeconds(at).toString();
         var event = new EventBuilder()

@@ -108,6 +108,7 @@ final class Figures {
                             == 0);
         }
         Cluster.scaleOperator(1);
+        Cluster.run("kubectl", "delete", "--raw", "/api/v1/namespaces/" + space.name + "/pods");
         Cluster.run("kubectl", "delete", "namespace", space.name, "--timeout=600s");
         restartOperator();
     }

@@ -61,7 +61,7 @@ class StartBench {
                 Instant slot = Figures.slotIn(2);
                 Job job = space.job("at-" + slot.getEpochSecond()).script();
                 contender.accept(job, Figures.cron(slot));
-                Cluster.sleepUntil(slot.plusSeconds(10));
+                Cluster.sleepUntil(slot.plusSeconds(8));
                 Cluster.await("the first request", () -> !job.api().calls().isEmpty());
                 delays.computeIfAbsent(name, _ -> new ArrayList<>())
                         .add(Figures.seconds(slot, job.api().calls().getFirst().at()));

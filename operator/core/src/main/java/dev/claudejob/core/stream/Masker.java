@@ -24,7 +24,7 @@ public final class Masker {
 
     public String mask(String text) {
         // Marks first and replaces after, so that masking one secret cannot break the match of an overlapping one.
-        var hidden = new BitSet();
+        var hidden = new BitSet(0);
         for (String secret : secrets) {
             for (int at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + 1)) {
                 hidden.set(at, at + secret.length());

@@ -9,6 +9,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
@@ -30,13 +32,13 @@ final class SparseJson {
     static final String STRUCTURED = "structured_output";
 
     private static final String KEYED_BY_MODEL = "modelUsage";
-    private static final Set<String> WANTED = Set.of("""
+    private static final Set<String> WANTED = new HashSet<>(List.of("""
             type subtype timestamp written_at claude_code_version model fallback_model message id content
             parent_tool_use_id tool_name tasks attempt retry_delay_ms error_status error error_category subagent_retry
             usage_limit resets_at rate_limit_info status resetsAt rateLimitType overageDisabledReason api_error
             api_error_status api_error_code api_error_type api_error_params is_error result errors num_turns
             total_cost_usd modelUsage inputTokens outputTokens cacheReadInputTokens cacheCreationInputTokens
-            permission_denials subagent_stats failed killed system mcp_servers name""".split("\\s+"));
+            permission_denials subagent_stats failed killed system mcp_servers name""".split("\\s+")));
 
     private final JsonParser parser;
     private final UnaryOperator<String> mask;

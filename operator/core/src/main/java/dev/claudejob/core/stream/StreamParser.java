@@ -12,7 +12,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the bytes of the CLI's stdout into events. Nothing in them is trusted. */
@@ -21,7 +20,7 @@ public final class StreamParser implements LineSplitter.Listener {
 
     private static final int MAX_NAME_BYTES = 64;
     private static final int MAX_ERROR_BYTES = 400;
-    private static final Pattern NEEDS_ESCAPING = Pattern.compile("[\\p{Cntrl}\"\\\\]");
+
     private static final Set<String> MCP_USABLE = Set.of("connected", "pending");
     private static final Set<String> SUBAGENT_TOOLS = Set.of("Agent", "Task");
     private static final long MAX_COUNT = 1_000_000_000_000L;
@@ -57,7 +56,9 @@ public final class StreamParser implements LineSplitter.Listener {
             case "system" -> system(line);
             case "assistant" -> assistant(line, fromSubagent);
             case "user" ->
-                blocks(line, "tool_result") > 0 ? new StreamEvent.ToolResult(fromSubagent) : new StreamEvent.Other();
+                blocks(line, "type", Set.of("tool_result")) > 0
+                        ? new StreamEvent.ToolResult(fromSubagent)
+                        : new StreamEvent.Other();
             case "tool_progress" ->
                 line.has("subagent_retry")
                         ? retry(line.path("subagent_retry"), "error_category", true)
@@ -96,12 +97,8 @@ public final class StreamParser implements LineSplitter.Listener {
             return new StreamEvent.Reply(
                     name(message.path("id")),
                     name(message.path("model")),
-                    blocks(line, "tool_use"),
-                    (int) message.path("content")
-                            .valueStream()
-                            .filter(block ->
-                                    SUBAGENT_TOOLS.contains(block.path("name").asText()))
-                            .count(),
+                    blocks(line, "type", Set.of("tool_use")),
+                    blocks(line, "name", SUBAGENT_TOOLS),
                     fromSubagent);
         }
         return line.hasNonNull("error") && !fromSubagent
@@ -192,20 +189,21 @@ public final class StreamParser implements LineSplitter.Listener {
         return new Cost(Math.clamp(line.path("total_cost_usd").doubleValue(), 0, 1e9), tokens);
     }
 
-    private static int blocks(JsonNode line, String type) {
-        return (int) line.path("message")
-                .path("content")
-                .valueStream()
-                .filter(block -> block.path("type").asText().equals(type))
-                .count();
+    private static int blocks(JsonNode line, String field, Set<String> values) {
+        int count = 0;
+        for (JsonNode block : line.path("message").path("content")) {
+            count += values.contains(block.path(field).asText()) ? 1 : 0;
+        }
+        return count;
     }
 
     private String name(JsonNode value) {
-        return value.isTextual()
-                ? NEEDS_ESCAPING
-                        .matcher(Text.cut(mask.apply(value.asText()), MAX_NAME_BYTES))
-                        .replaceAll("?")
-                : "";
+        char[] name = Text.cut(mask.apply(value.isTextual() ? value.asText() : ""), MAX_NAME_BYTES)
+                .toCharArray();
+        for (int i = 0; i < name.length; i++) {
+            name[i] = Character.isISOControl(name[i]) || name[i] == '"' || name[i] == '\\' ? '?' : name[i];
+        }
+        return new String(name);
     }
 
     private static long bounded(JsonNode number, long max) {

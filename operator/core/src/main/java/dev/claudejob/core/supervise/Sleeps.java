@@ -1,8 +1,8 @@
 package dev.claudejob.core.supervise;
 
 import dev.claudejob.core.stream.StreamEvent;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** The sleeps that the CLI announced lately, to tell a new retry from a repeat of one. */
 record Sleeps(List<Sleep> recent) {
@@ -33,10 +33,10 @@ record Sleeps(List<Sleep> recent) {
     Sleeps plus(StreamEvent.Retry retry) {
         var sleep = new Sleep(retry.attempt(), retry.delay().toMillis(), retry.fromSubagent());
         // The main agent's new sleep supersedes its sleeps of other attempts, which a later request could resemble.
-        Stream<Sleep> others =
-                recent.stream().filter(old -> old.attempt == sleep.attempt || old.fromSubagent || sleep.fromSubagent);
-        return new Sleeps(
-                Stream.concat(Stream.of(sleep), others).limit(REMEMBERED).toList());
+        List<Sleep> kept = new ArrayList<>(recent);
+        kept.removeIf(old -> old.attempt != sleep.attempt && !old.fromSubagent && !sleep.fromSubagent);
+        kept.addFirst(sleep);
+        return new Sleeps(List.copyOf(kept.subList(0, Math.min(kept.size(), REMEMBERED))));
     }
 
     private static boolean near(long aMs, long bMs) {
