@@ -30,6 +30,18 @@ class ContentHashTest {
                 .containsExactly("497fe59fe5de5631", "6e1d99ff77473dd3");
     }
 
+    @Test
+    void norDoThoseOfTheFieldsAddedSince() {
+        assertThat(hash(BASE + """
+        version: 2.1.301
+        workspace: {git: {url: "git@host:a", ref: main, secretName: any}, setup: make}
+        check: make test
+        mcpServers: {b: {command: c, args: [d]}}
+        outputSchema: {type: object}
+        extraArgs: [--effort=high]
+        """)).isEqualTo("ac0c45b075097cac");
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {
@@ -39,7 +51,11 @@ class ContentHashTest {
                 "workspace: {trustSettings: false}",
                 "pod: {image: other}",
                 "limits: {maxTurns: 3}",
-                "credentialsSecret: other"
+                "credentialsSecret: other",
+                "mcpServers: {}",
+                "extraArgs: []",
+                "transcript: {log: true}",
+                "needs: [other]"
             })
     void spellingOutADefaultOrEditingAnythingButTheWorkChangesNothing(String edit) {
         assertThat(hash(BASE + "version: v2.1.301\n" + edit)).isEqualTo(hash(BASE + "version: 2.1.301"));
