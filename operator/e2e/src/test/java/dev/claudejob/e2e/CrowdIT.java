@@ -16,7 +16,7 @@ class CrowdIT {
 
     @Test
     void aCrowdedSlotsRunsAreMadeEarlyYetFollowWhatIsEditedMeanwhile() {
-        Instant slot = Figures.slotIn(55);
+        Instant slot = Figures.slotIn(75);
         List<Job> jobs = IntStream.range(0, CROWD)
                 .mapToObj(i -> space.job("job" + i)
                         .set("schedule", Figures.cron(slot))

@@ -43,7 +43,9 @@ class LaunchBench {
     @Test
     void cronJobsAsShipped() {
         heading();
-        smallAndLarge("CronJob as shipped", CRON_JOB);
+        var space = new Space("baseline");
+        time(1000, "CronJob as shipped", CRON_JOB, space);
+        Figures.clear(space);
     }
 
     @Test

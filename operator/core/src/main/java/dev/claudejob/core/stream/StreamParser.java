@@ -10,6 +10,8 @@ import dev.claudejob.core.stream.StreamEvent.Outcome;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,7 @@ public final class StreamParser implements LineSplitter.Listener {
 
     private static final Set<String> MCP_USABLE = Set.of("connected", "pending");
     private static final Set<String> SUBAGENT_TOOLS = Set.of("Agent", "Task");
+    private static final String CLI_TIME = "2030-01-31T08:00:00.000Z";
     private static final long MAX_COUNT = 1_000_000_000_000L;
     private static final long MAX_EPOCH_SECONDS = 10_000_000_000L;
 
@@ -217,9 +220,21 @@ public final class StreamParser implements LineSplitter.Listener {
     private static @Nullable Instant writtenAt(JsonNode line) {
         String time = line.path("written_at").asText(line.path("timestamp").asText(""));
         try {
-            return time.isEmpty() ? null : Instant.parse(time);
-        } catch (DateTimeException forged) {
+            return time.length() == CLI_TIME.length() && time.endsWith("Z") ? instant(time) : null;
+        } catch (DateTimeException | NumberFormatException forged) {
             return null;
         }
+    }
+
+    /** Instant.parse would take a fifth of the time that a short line does. */
+    private static Instant instant(String time) {
+        return LocalDate.of(digits(time, 0, 4), digits(time, 5, 7), digits(time, 8, 10))
+                .atTime(digits(time, 11, 13), digits(time, 14, 16), digits(time, 17, 19))
+                .toInstant(ZoneOffset.UTC)
+                .plusMillis(digits(time, 20, 23));
+    }
+
+    private static int digits(String text, int from, int to) {
+        return Integer.parseInt(text, from, to, 10);
     }
 }

@@ -3,6 +3,7 @@ package dev.claudejob.core.stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -15,6 +16,18 @@ class StreamParserTest {
     private final LineSplitter parser = new LineSplitter(
             StreamParser.MAX_LINE_BYTES,
             new StreamParser(new Masker(List.of("secret-é-value"))::mask, (event, _) -> events.add(event)));
+
+    @Test
+    void aLinesOwnTimeIsReadAndAForgedOneIgnored() {
+        List<Instant> times = new ArrayList<>();
+        var parser = new StreamParser(text -> text, (_, time) -> times.add(time));
+        for (String time : List.of("2027-01-02T10:33:55.524Z", "2027-13-02T10:33:55.524Z", "soon")) {
+            byte[] line = ("{\"written_at\":\"" + time + "\"}").getBytes(UTF_8);
+            parser.line(line, line.length);
+        }
+
+        assertThat(times).containsExactly(Instant.parse("2027-01-02T10:33:55.524Z"), null, null);
+    }
 
     @Test
     void junkIsSkippedAndTheRestIsIntactAByteAtATime() {
