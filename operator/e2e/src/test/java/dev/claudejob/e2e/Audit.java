@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 /** The test cluster's audit log. */
 final class Audit {
     /** @param at when the server had answered */
-    record Call(Instant at, String user, String verb, String resource, String namespace, int code) {
+    record Call(Instant at, String user, String pod, String verb, String resource, String namespace, int code) {
         boolean is(String wantedVerb, String wantedResource, Space space) {
             return verb.equals(wantedVerb)
                     && resource.equals(wantedResource)
@@ -39,6 +39,7 @@ final class Audit {
                 .map(call -> new Call(
                         Instant.parse(call.path("stageTimestamp").asText()),
                         call.at("/user/username").asText(),
+call.at("/user/extra/authentication.kubernetes.io~1pod-name/0").asText(),
                         call.path("verb").asText(),
                         call.at("/objectRef/resource").asText()
                                 + (call.at("/objectRef/subresource").isTextual()

@@ -1,5 +1,6 @@
 package dev.claudejob.e2e;
 
+import java.util.Comparator;
 import static dev.claudejob.e2e.Cluster.CLIENT;
 import static dev.claudejob.e2e.Scripts.DONE;
 import static dev.claudejob.e2e.Scripts.answer;
@@ -53,7 +54,7 @@ class ChaosIT {
     @Test
     void thirtyTwoJobsSurviveKillsLeaderChangesLostPodsAndAMinuteWithoutTheApiServer() {
         Cluster.scaleOperator(2);
-        Set<String> leaders = new HashSet<>();
+        Instant began = Instant.now();
         List<Job> scheduled = jobs(
                 "slot", 4, job -> job.with("{schedule: '* * * * *', concurrencyPolicy: Allow, historyLimit: 100}"));
         List<Job> resumed = jobs(
@@ -63,7 +64,7 @@ class ChaosIT {
                         .faults(LONG_WAIT));
         List<Job> lost = jobs("lost", 4, job -> job.faults(LONG_WAIT));
         List<Job> watched = jobs("sidecar", 6, job -> job.faults(atTurn(1, seconds(50, http(500)))));
-        leaders.add(killLeader());
+        killLeader();
         List<Job> plain = jobs("plain", 8, job -> job.faults(atTurn(1, times(2, http(529)))));
         List<Job> refused = jobs("refused", 3, job -> job.faults(atTurn(1, noCredit())));
         List<Job> limited = jobs("limited", 3, job -> job.faults(atTurn(1, usageLimit(Duration.ofDays(3)))));
@@ -76,7 +77,7 @@ class ChaosIT {
             job.await(Phase.Waiting, Reason.Overloaded);
             CLIENT.resource(job.pod()).delete();
         }
-        leaders.add(killLeader());
+        killLeader();
 
         // The minute covers exactly one slot: of two missed slots, only the later would be owed.
         Instant slot = nextSlotWithTimeToAct();
@@ -85,10 +86,10 @@ class ChaosIT {
         Instant missed = slot.plusSeconds(60);
         scheduled.forEach(job -> job.awaitStatus(status -> missed.equals(status.lastScheduleTime())));
         scheduled.forEach(job -> job.with("suspend: true").apply());
-        leaders.add(killLeader());
+        killLeader();
         plain.forEach(Job::apply);
 
-        assertThat(leaders).hasSize(3);
+        
         Map.of(
                         resumed,
                         Reason.Completed,
@@ -134,6 +135,26 @@ class ChaosIT {
                         .list()
                         .getItems()
                         .isEmpty());
+        assertThat(onlyLeadersWrote(began)).as("operators that did the work").hasSizeGreaterThanOrEqualTo(3);
+    }
+
+    /** @return the pods that wrote, each of which was then the last to have taken or renewed the lease */
+    private static Set<String> onlyLeadersWrote(Instant since) {
+        List<Audit.Call> writes = Audit.since(since)
+                .filter(call -> call.operatorsWrite() && call.code() < 300)
+                .sorted(Comparator.comparing(Audit.Call::at))
+                .toList();
+        Set<String> writers = new HashSet<>();
+        String holder = null;
+        for (Audit.Call call : writes) {
+            if (call.resource().equals("leases")) {
+                holder = call.pod();
+            } else if (holder != null) {
+                assertThat(call.pod()).as("%s", call).isEqualTo(holder);
+                writers.add(call.pod());
+            }
+        }
+        return writers;
     }
 
     @Test
@@ -206,7 +227,7 @@ class ChaosIT {
     }
 
     /** Its pod is deleted too, or the kubelet's growing restart delay would set the test's pace. */
-    private static String killLeader() {
+    private static void killLeader() {
         var leader = new AtomicReference<Pod>();
         Cluster.await("a leader", () -> {
             String name = Cluster.leader();
@@ -220,7 +241,7 @@ class ChaosIT {
         });
         Cluster.kill(leader.get().getStatus().getContainerStatuses().getFirst());
         CLIENT.resource(leader.get()).delete();
-        return leader.get().getMetadata().getName();
+        
     }
 
     private static Instant nextSlotWithTimeToAct() {

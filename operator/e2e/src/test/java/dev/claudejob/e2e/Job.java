@@ -117,7 +117,19 @@ final class Job {
     }
 
     Job start() {
-        return script().apply();
+        return script().start(this::apply);
+    }
+
+    /** Takes what makes the job run. */
+    Job start(Runnable trigger) {
+        StartQueue.start(trigger, () -> seen().stream().anyMatch(Job::pastItsStart));
+        return this;
+    }
+
+    private static boolean pastItsStart(JobStatus status) {
+        return status.lastRun() == null
+                ? status.observedGeneration() > 0
+                : status.lastRun().reason() != Reason.Starting;
     }
 
     Job apply() {

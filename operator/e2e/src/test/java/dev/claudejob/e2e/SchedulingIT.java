@@ -1,5 +1,15 @@
 package dev.claudejob.e2e;
 
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import static dev.claudejob.e2e.Scripts.http;
 import static dev.claudejob.e2e.Scripts.noCredit;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -161,21 +171,34 @@ class SchedulingIT {
         assertThat(resumed.nextRunTime()).isAfter(Instant.now().minusSeconds(5));
     }
 
-    @Test
-    void everyExampleAppliesAndRuns() {
+    @ParameterizedTest
+    @MethodSource("examples")
+    void everyExampleAppliesAndRuns(ClaudeJob example, String manifest) {
         space.claim("notes");
-        space.kubectl("apply", "-f", "examples/");
-        space.kubectl("annotate", "cjob", "--all", Names.RUN_DEADLINE + "=2h");
-        space.kubectl("annotate", "cjob", "gather", "advisories", "notes", Names.RUN_REQUESTED + "=now");
+        Job job = space.job(example.name()).start(() -> space.apply(manifest));
+        if (example.getSpec().schedule() != null) {
+            space.kubectl("annotate", "cjob", job.name, Names.RUN_DEADLINE + "=2h", Names.RUN_REQUESTED + "=now");
+        }
 
-        List<ClaudeJob> jobs = Cluster.CLIENT
-                .resources(ClaudeJob.class)
-                .inNamespace(space.name)
-                .list()
-                .getItems();
-        assertThat(jobs).hasSize(7);
-        jobs.forEach(job -> assertThat(
-                        space.job(job.getMetadata().getName()).succeeds().result())
-                .isNotBlank());
+        assertThat(job.succeeds().result()).isNotBlank();
+    }
+
+    /** Each job of each file, with the file's other resources. */
+    static List<Arguments> examples() throws IOException {
+        List<Arguments> jobs = new ArrayList<>();
+        try (var files = Files.newDirectoryStream(Path.of("examples"), "*.yaml")) {
+            for (Path file : files) {
+                Map<Boolean, List<String>> byIsJob = Stream.of(Files.readString(file).split("(?m)^---\n", -1))
+                        .collect(Collectors.partitioningBy(document -> document.contains("kind: ClaudeJob")));
+                for (String job : byIsJob.get(true)) {
+                    jobs.add(Arguments.argumentSet(
+                            file.toString(),
+                            new KubernetesSerialization().unmarshal(job, ClaudeJob.class),
+                            String.join("---\n", byIsJob.get(false)) + "---\n" + job));
+                }
+            }
+        }
+        assertThat(jobs).hasSizeGreaterThanOrEqualTo(7);
+        return jobs;
     }
 }

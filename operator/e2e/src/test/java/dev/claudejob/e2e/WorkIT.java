@@ -159,7 +159,7 @@ class WorkIT {
     @Test
     void workIsStoppedJustBeforeTheDeadline() {
         Job job = space.job()
-                .with("deadline: {after: 60s, expectedDuration: 5s}")
+                .with("deadline: {after: 75s, expectedDuration: 5s}")
                 .turns(bash("tail -f /dev/null"), DONE)
                 .start();
 

@@ -40,21 +40,32 @@ class CaseRulesTest {
     private final RunState launched = TestPlans.launched(plan);
 
     @Test
-    void aToolUsesUpTheTimeoutButARequestThatStallsDoesNot() {
+    void aToolUsesUpTheTimeoutButASubagentsCallDoesNot() {
         Instant late = START.plusSeconds(61);
 
-        assertThat(((Action.Interrupt) Supervisor.decide(
-                                plan,
-                                launched.afterLine(plan, new StreamEvent.Reply("1", "m", 1, 0, false), START),
-                                late))
-                        .verdict()
-                        .reason())
+        assertThat(((Action.Interrupt) Supervisor.decide(plan, launched.afterLine(plan, new StreamEvent.Reply("1", "m", 1, 0, false), START), late)).verdict().reason())
                 .isEqualTo(Reason.CaseTimeout);
-        assertThat(Supervisor.decide(plan, launched, late)).isEqualTo(new Action.Wait());
-        assertThat(Supervisor.decide(
-                        plan, launched.afterLine(plan, new StreamEvent.Reply("1", "m", 1, 1, false), START), late))
-                .as("a subagent's")
+        assertThat(Supervisor.decide(plan, launched.afterLine(plan, new StreamEvent.Reply("1", "m", 1, 1, false), START), late))
                 .isEqualTo(new Action.Wait());
+    }
+
+    @Test
+    void aRequestThatStallsUntilItIsCutLeavesTheTimeoutToTheResumedLaunch() {
+        RunState state = launched.afterLine(plan, new StreamEvent.Reply("1", "m", 1, 0, false), START)
+                .afterLine(plan, new StreamEvent.ToolResult(false), START.plusSeconds(10));
+        Instant cut = START.plusSeconds(10).plus(plan.limits().idleTimeout());
+
+        assertThat(Supervisor.decide(plan, state, cut.minusSeconds(1))).isEqualTo(new Action.Wait());
+        Action interrupt = Supervisor.decide(plan, state, cut);
+        assertThat(interrupt).isEqualTo(new Action.Interrupt(Stop.Why.HUNG, null));
+
+        state = state.after(plan, interrupt, cut).afterExit(plan, new Exit(0, false, ""), cut);
+        Instant resumed = cut.plusSeconds(1);
+        state = state.after(plan, Supervisor.decide(plan, state, resumed), resumed)
+                .afterLine(plan, new StreamEvent.Reply("2", "m", 1, 0, false), resumed);
+        assertThat(Supervisor.decide(plan, state, resumed.plusSeconds(49))).isEqualTo(new Action.Wait());
+        assertThat(((Action.Interrupt) Supervisor.decide(plan, state, resumed.plusSeconds(50))).verdict().reason())
+                .isEqualTo(Reason.CaseTimeout);
     }
 
     @Test

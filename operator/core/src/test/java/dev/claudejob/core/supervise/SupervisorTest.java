@@ -174,4 +174,23 @@ class SupervisorTest {
     private static Instant at(long seconds) {
         return TestPlans.START.plusSeconds(seconds);
     }
+
+    @Test
+    void theWorkIsStoppedFiveSecondsBeforeTheDeadline() {
+        line(10_000, INIT, TOOL_CALL);
+
+        assertThat(decide(10_794)).isEqualTo(WAIT);
+        assertThat(((Action.Interrupt) decide(10_795)).verdict().reason()).isEqualTo(Reason.DeadlineExceeded);
+    }
+
+    @Test
+    void aSpendCapIsLookedForAfterThirtySecondsOf429s() {
+        line(100, INIT, retry(429, 1, 0));
+        line(116, retry(429, 7, 39));
+
+        assertThat(decide(129)).isEqualTo(WAIT);
+        assertThat(act(130)).isEqualTo(new Action.Interrupt(Stop.Why.TRY_NOW, null));
+        exit(130, 0);
+        assertThat(((Action.Start) decide(130)).order().mode()).isEqualTo(LaunchOrder.Mode.FAIL_FAST);
+    }
 }
