@@ -48,8 +48,8 @@ operator_layer() {
   add_cache "$root" sidecar Main "${SIDECAR_JVM[@]}"
   add_script "$root/bin/claudejob-operator" "" controller Main "${OPERATOR_JVM[@]}" '-XX:AOTCache=$opt/controller/classes.aot'
   add_script "$root/bin/claudejob-sidecar" "" sidecar Main "${SIDECAR_JVM[@]}" '-XX:AOTCache=$opt/sidecar/classes.aot'
-  add_script "$root/bin/claudejob-download" "" sidecar Downloader -Xmn4m -Xmx48m '-XX:AOTCache=$opt/sidecar/classes.aot'
-  add_script "$root/bin/claudejob-cache" "" sidecar CacheServer -Xms8m -Xmx192m
+  add_script "$root/bin/claudejob-download" "" sidecar download.Downloader -Xmn4m -Xmx48m '-XX:AOTCache=$opt/sidecar/classes.aot'
+  add_script "$root/bin/claudejob-cache" "" sidecar download.CacheServer -Xms8m -Xmx192m
   chmod -R a+rX "$root"
   pack "$root" "$IMAGES/operator.layer"
 }

@@ -3,6 +3,8 @@ package dev.claudejob.api;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.claudejob.api.job.DeadlineSpec;
+import dev.claudejob.api.job.JobSpec;
 import dev.claudejob.core.Text;
 import dev.claudejob.core.schedule.DeadlineRule;
 import dev.claudejob.core.schedule.GoDuration;

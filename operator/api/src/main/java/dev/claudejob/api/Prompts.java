@@ -2,6 +2,7 @@ package dev.claudejob.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.claudejob.api.job.JobSpec;
 import dev.claudejob.core.Text;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import java.util.HashMap;

@@ -1,5 +1,8 @@
 package dev.claudejob.api;
 
+import dev.claudejob.api.job.ClaudeJob;
+import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.api.suite.ClaudeSuite;
 import dev.claudejob.core.Json;
 import dev.claudejob.core.status.Phase;

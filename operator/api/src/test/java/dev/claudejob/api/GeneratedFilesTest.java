@@ -2,6 +2,8 @@ package dev.claudejob.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.claudejob.api.job.ClaudeJob;
+import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.suite.ClaudeSuite;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
 package dev.claudejob.cli;
 
-import dev.claudejob.api.ClaudeRun;
 import dev.claudejob.api.Resource;
+import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.suite.ClaudeSuite;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;

@@ -2,9 +2,9 @@ package dev.claudejob.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.claudejob.api.ClaudeJob;
-import dev.claudejob.api.ClaudeRun;
 import dev.claudejob.api.Resource;
+import dev.claudejob.api.job.ClaudeJob;
+import dev.claudejob.api.run.ClaudeRun;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.Console;
 import java.io.PrintWriter;

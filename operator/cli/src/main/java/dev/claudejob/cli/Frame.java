@@ -2,14 +2,14 @@ package dev.claudejob.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.claudejob.api.ClaudeJob;
-import dev.claudejob.api.ClaudeRun;
 import dev.claudejob.api.Conditions;
-import dev.claudejob.api.JobStatus;
+import dev.claudejob.api.OwnerStatus;
 import dev.claudejob.api.Resource;
-import dev.claudejob.api.RunBook;
-import dev.claudejob.api.RunStatus;
-import dev.claudejob.api.SlackUse;
+import dev.claudejob.api.job.ClaudeJob;
+import dev.claudejob.api.job.JobStatus;
+import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.RunStatus;
+import dev.claudejob.api.run.SlackUse;
 import dev.claudejob.api.suite.ClaudeSuite;
 import dev.claudejob.api.suite.Execution;
 import dev.claudejob.api.suite.SuiteStatus;
@@ -43,13 +43,13 @@ record Frame(String news, List<String> gauges, @Nullable Boolean succeeded, Stri
     }
 
     /** Whether status has caught up with the last edit and the last request. */
-    static boolean current(Resource<?, ?> owner, RunBook status, @Nullable String lastRequest) {
+    static boolean current(Resource<?, ?> owner, OwnerStatus status, @Nullable String lastRequest) {
         return status.observedGeneration() >= owner.generation()
                 && owner.requestAfter(lastRequest).isEmpty()
                 && !stuck(status);
     }
 
-    private static boolean stuck(RunBook status) {
+    private static boolean stuck(OwnerStatus status) {
         return status.activeRuns().isEmpty()
                 && Conditions.problem(status.conditions()).isPresent();
     }
@@ -105,7 +105,7 @@ record Frame(String news, List<String> gauges, @Nullable Boolean succeeded, Stri
                 : idle(job, status, now);
     }
 
-    private static Frame idle(Resource<?, ?> owner, RunBook status, Instant now) {
+    private static Frame idle(Resource<?, ?> owner, OwnerStatus status, Instant now) {
         Optional<Condition> ready = Conditions.find(status.conditions(), Conditions.Health.Ready.name())
                 .filter(_ -> status.observedGeneration() >= owner.generation());
         String news = owner.name() + "  "

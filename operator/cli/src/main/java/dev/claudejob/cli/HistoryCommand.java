@@ -2,12 +2,12 @@ package dev.claudejob.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.claudejob.api.ClaudeRun;
 import dev.claudejob.api.Fields;
 import dev.claudejob.api.Lists;
 import dev.claudejob.api.Resource;
-import dev.claudejob.api.RunStatus;
-import dev.claudejob.api.Transition;
+import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.RunStatus;
+import dev.claudejob.api.run.Transition;
 import dev.claudejob.core.Times;
 import dev.claudejob.core.schedule.GoDuration;
 import dev.claudejob.core.status.Phase;

@@ -3,11 +3,11 @@ package dev.claudejob.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.claudejob.api.ClaudeRun;
-import dev.claudejob.api.RunStatus;
+import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.core.Json;
 import dev.claudejob.core.status.Report;
-import dev.claudejob.core.status.Standing;
+import dev.claudejob.core.status.StatusSummary;
 import io.fabric8.kubernetes.client.dsl.PodResource;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -40,7 +40,7 @@ final class LogsCommand implements Callable<Integer> {
     @Mixin
     final Kube kube = new Kube();
 
-    private @Nullable Standing shown;
+    private @Nullable StatusSummary shown;
 
     @Override
     public Integer call() throws IOException, InterruptedException {
@@ -74,8 +74,8 @@ final class LogsCommand implements Callable<Integer> {
             output.out().println(report.isPresent() ? line : Json.write(Map.of("text", line)));
         } else if (report.isEmpty()) {
             output.out().println(Screen.plain(line));
-        } else if (!report.get().standing().equals(shown)) {
-            shown = report.get().standing();
+        } else if (!report.get().summary().equals(shown)) {
+            shown = report.get().summary();
             output.out()
                     .println("[%s/%s] %s".formatted(shown.phase(), shown.reason(), Screen.oneLine(shown.message())));
         }

@@ -2,11 +2,11 @@ package dev.claudejob.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.claudejob.api.ClaudeJob;
-import dev.claudejob.api.ClaudeRun;
 import dev.claudejob.api.Names;
 import dev.claudejob.api.Resource;
-import dev.claudejob.api.RunOrder;
+import dev.claudejob.api.job.ClaudeJob;
+import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.RunOrder;
 import dev.claudejob.api.suite.ClaudeSuite;
 import dev.claudejob.core.Json;
 import io.fabric8.kubernetes.api.model.HasMetadata;

@@ -1,12 +1,12 @@
 package dev.claudejob.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.claudejob.api.ClaudeJob;
 import dev.claudejob.api.Conditions;
 import dev.claudejob.api.Fields;
 import dev.claudejob.api.Names;
+import dev.claudejob.api.OwnerStatus;
 import dev.claudejob.api.Resource;
-import dev.claudejob.api.RunBook;
+import dev.claudejob.api.job.ClaudeJob;
 import dev.claudejob.api.suite.ClaudeSuite;
 import dev.claudejob.core.Json;
 import dev.claudejob.core.schedule.GoDuration;
@@ -87,7 +87,7 @@ final class RunCommand implements Callable<Integer> {
     private Resource<?, ?> request(
             Namespace namespace,
             Resource<?, ?> owner,
-            RunBook status,
+            OwnerStatus status,
             Function<String, Optional<? extends Resource<?, ?>>> answer)
             throws InterruptedException {
         // A request would wait, and start a paid run whenever the spec was mended.

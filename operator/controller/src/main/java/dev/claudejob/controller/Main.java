@@ -2,9 +2,12 @@ package dev.claudejob.controller;
 
 import dev.claudejob.api.LeanJson;
 import dev.claudejob.api.Names;
+import dev.claudejob.controller.cluster.Caches;
+import dev.claudejob.controller.cluster.CreateBurst;
+import dev.claudejob.controller.cluster.Events;
 import dev.claudejob.controller.job.JobReconciler;
 import dev.claudejob.controller.metrics.OperatorMetrics;
-import dev.claudejob.controller.notify.Courier;
+import dev.claudejob.controller.notify.WebhookSender;
 import dev.claudejob.controller.run.OrphanReconciler;
 import dev.claudejob.controller.run.RunReconciler;
 import dev.claudejob.controller.suite.SuiteReconciler;
@@ -45,9 +48,9 @@ public final class Main {
             Uninstall.releaseAllPods(client, settings);
             System.exit(0);
         }
-        var services =
-                new Services(client, settings, new Watches(), new Events(client), new Rush(), InstantSource.system());
-        var metrics = new OperatorMetrics(services.watches());
+        var services = new Services(
+                client, settings, new Caches(), new Events(client), new CreateBurst(), InstantSource.system());
+        var metrics = new OperatorMetrics(services.caches());
         Operator operator = assemble(services, metrics);
         Endpoints.serve(metrics);
         Leadership.await(client, settings, operator::stop);
@@ -78,7 +81,8 @@ public final class Main {
                     }
                 }));
         operator.register(
-                new JobReconciler(services, new Courier(services, TARGET_URLS)), config -> configure(config, settings));
+                new JobReconciler(services, new WebhookSender(services, TARGET_URLS)),
+                config -> configure(config, settings));
         operator.register(new RunReconciler(services, metrics), config -> configure(config, settings));
         operator.register(new SuiteReconciler(services), config -> configure(config, settings));
         operator.register(

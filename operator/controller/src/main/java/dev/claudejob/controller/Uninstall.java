@@ -1,7 +1,7 @@
 package dev.claudejob.controller;
 
 import dev.claudejob.api.Names;
-import dev.claudejob.controller.run.PodHold;
+import dev.claudejob.controller.run.observe.PodHold;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;

@@ -1,6 +1,6 @@
 package dev.claudejob.controller;
 
-import dev.claudejob.api.ClaudeJob;
+import dev.claudejob.api.job.ClaudeJob;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.net.URI;

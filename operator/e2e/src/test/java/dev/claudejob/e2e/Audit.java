@@ -39,7 +39,8 @@ final class Audit {
                 .map(call -> new Call(
                         Instant.parse(call.path("stageTimestamp").asText()),
                         call.at("/user/username").asText(),
-call.at("/user/extra/authentication.kubernetes.io~1pod-name/0").asText(),
+                        call.at("/user/extra/authentication.kubernetes.io~1pod-name/0")
+                                .asText(),
                         call.path("verb").asText(),
                         call.at("/objectRef/resource").asText()
                                 + (call.at("/objectRef/subresource").isTextual()

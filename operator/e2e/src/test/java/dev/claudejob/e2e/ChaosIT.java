@@ -1,6 +1,5 @@
 package dev.claudejob.e2e;
 
-import java.util.Comparator;
 import static dev.claudejob.e2e.Cluster.CLIENT;
 import static dev.claudejob.e2e.Scripts.DONE;
 import static dev.claudejob.e2e.Scripts.answer;
@@ -14,9 +13,9 @@ import static dev.claudejob.e2e.Scripts.usageLimit;
 import static dev.claudejob.e2e.Scripts.withHeaders;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.claudejob.api.JobStatus;
 import dev.claudejob.api.Names;
-import dev.claudejob.api.RunStatus;
+import dev.claudejob.api.job.JobStatus;
+import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.core.status.Exhaustion;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
@@ -24,6 +23,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -89,7 +89,6 @@ class ChaosIT {
         killLeader();
         plain.forEach(Job::apply);
 
-        
         Map.of(
                         resumed,
                         Reason.Completed,
@@ -241,7 +240,6 @@ class ChaosIT {
         });
         Cluster.kill(leader.get().getStatus().getContainerStatuses().getFirst());
         CLIENT.resource(leader.get()).delete();
-        
     }
 
     private static Instant nextSlotWithTimeToAct() {

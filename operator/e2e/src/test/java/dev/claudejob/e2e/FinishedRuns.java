@@ -3,7 +3,7 @@ package dev.claudejob.e2e;
 import static dev.claudejob.e2e.Cluster.CLIENT;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.claudejob.api.ClaudeRun;
+import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.core.Json;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.claudejob.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.claudejob.api.RunStatus;
+import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
 import java.util.Map;

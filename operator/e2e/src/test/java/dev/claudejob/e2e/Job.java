@@ -4,12 +4,12 @@ import static dev.claudejob.e2e.Cluster.CLIENT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.type.TypeReference;
-import dev.claudejob.api.ClaudeJob;
-import dev.claudejob.api.ClaudeRun;
-import dev.claudejob.api.JobStatus;
 import dev.claudejob.api.Names;
-import dev.claudejob.api.RunOrder;
-import dev.claudejob.api.RunStatus;
+import dev.claudejob.api.job.ClaudeJob;
+import dev.claudejob.api.job.JobStatus;
+import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.RunOrder;
+import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.core.Json;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;

@@ -9,7 +9,7 @@ import static dev.claudejob.e2e.Scripts.tierCap;
 import static dev.claudejob.e2e.Scripts.times;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.claudejob.api.RunStatus;
+import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.core.status.Reason;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;

@@ -9,7 +9,7 @@ import static dev.claudejob.e2e.Scripts.tool;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.claudejob.api.RunStatus;
+import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.core.Json;
 import dev.claudejob.core.status.Exhaustion;
 import dev.claudejob.core.status.Reason;

@@ -11,7 +11,7 @@ import static dev.claudejob.e2e.Scripts.usageLimit;
 import static dev.claudejob.e2e.Scripts.withHeaders;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.claudejob.api.RunStatus;
+import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.core.Times;
 import dev.claudejob.core.status.Exhaustion;
 import dev.claudejob.core.status.Phase;

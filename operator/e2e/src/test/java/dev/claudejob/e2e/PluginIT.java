@@ -6,9 +6,9 @@ import static dev.claudejob.e2e.Scripts.times;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.claudejob.api.ClaudeRun;
 import dev.claudejob.api.Names;
-import dev.claudejob.api.RunStatus;
+import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.core.Json;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;

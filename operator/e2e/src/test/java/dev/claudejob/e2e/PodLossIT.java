@@ -8,7 +8,7 @@ import static dev.claudejob.e2e.Scripts.times;
 import static dev.claudejob.e2e.Scripts.withHeaders;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.claudejob.api.RunStatus;
+import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
 import java.util.Map;

@@ -6,7 +6,7 @@ import static dev.claudejob.e2e.Scripts.bash;
 import static dev.claudejob.e2e.Scripts.tool;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.claudejob.api.RunStatus;
+import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.core.Json;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;

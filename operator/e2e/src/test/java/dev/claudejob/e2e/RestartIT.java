@@ -4,7 +4,7 @@ import static dev.claudejob.e2e.Scripts.http;
 import static dev.claudejob.e2e.Scripts.noCredit;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.claudejob.api.RunStatus;
+import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
 import java.time.Duration;

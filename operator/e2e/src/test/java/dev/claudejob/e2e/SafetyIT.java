@@ -6,8 +6,8 @@ import static dev.claudejob.e2e.Scripts.bash;
 import static dev.claudejob.e2e.Scripts.http;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.claudejob.api.ClaudeJob;
 import dev.claudejob.api.Names;
+import dev.claudejob.api.job.ClaudeJob;
 import dev.claudejob.core.Json;
 import dev.claudejob.core.budget.Budget;
 import dev.claudejob.core.status.Reason;

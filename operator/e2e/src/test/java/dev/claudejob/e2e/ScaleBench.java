@@ -2,9 +2,9 @@ package dev.claudejob.e2e;
 
 import static dev.claudejob.e2e.Cluster.CLIENT;
 
-import dev.claudejob.api.ClaudeJob;
-import dev.claudejob.api.JobSpec;
 import dev.claudejob.api.Names;
+import dev.claudejob.api.job.ClaudeJob;
+import dev.claudejob.api.job.JobSpec;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;

@@ -1,35 +1,35 @@
 package dev.claudejob.e2e;
 
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.MethodSource;
 import static dev.claudejob.e2e.Scripts.http;
 import static dev.claudejob.e2e.Scripts.noCredit;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.claudejob.api.ClaudeJob;
-import dev.claudejob.api.ClaudeRun;
-import dev.claudejob.api.JobStatus;
 import dev.claudejob.api.Names;
-import dev.claudejob.api.RunStatus;
+import dev.claudejob.api.job.ClaudeJob;
+import dev.claudejob.api.job.JobStatus;
+import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
 import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class SchedulingIT {
     private static final String YEARLY = "{schedule: '0 0 29 2 *', deadline: {after: 10m, expectedDuration: 1m}}";
@@ -188,7 +188,8 @@ class SchedulingIT {
         List<Arguments> jobs = new ArrayList<>();
         try (var files = Files.newDirectoryStream(Path.of("examples"), "*.yaml")) {
             for (Path file : files) {
-                Map<Boolean, List<String>> byIsJob = Stream.of(Files.readString(file).split("(?m)^---\n", -1))
+                Map<Boolean, List<String>> byIsJob = Stream.of(
+                                Files.readString(file).split("(?m)^---\n", -1))
                         .collect(Collectors.partitioningBy(document -> document.contains("kind: ClaudeJob")));
                 for (String job : byIsJob.get(true)) {
                     jobs.add(Arguments.argumentSet(

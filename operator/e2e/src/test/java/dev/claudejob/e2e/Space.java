@@ -3,7 +3,7 @@ package dev.claudejob.e2e;
 import static dev.claudejob.e2e.Cluster.CLIENT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.claudejob.api.ClaudeJob;
+import dev.claudejob.api.job.ClaudeJob;
 import dev.claudejob.api.suite.ClaudeSuite;
 import dev.claudejob.core.Json;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;

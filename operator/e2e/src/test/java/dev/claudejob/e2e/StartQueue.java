@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
+
 /**
  * Starting a pod takes seconds of a core, and a job's clock runs from when it is applied. So tests queue here, before
  * their clocks start, and not in the kubelet.

@@ -7,8 +7,8 @@ import static dev.claudejob.e2e.Scripts.http;
 import static dev.claudejob.e2e.Scripts.times;
 import static dev.claudejob.e2e.Scripts.usageLimit;
 
-import dev.claudejob.api.ClaudeJob;
-import dev.claudejob.api.RunStatus;
+import dev.claudejob.api.job.ClaudeJob;
+import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
 import java.time.Duration;

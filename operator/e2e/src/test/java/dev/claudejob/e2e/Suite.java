@@ -3,9 +3,9 @@ package dev.claudejob.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.claudejob.api.ClaudeRun;
 import dev.claudejob.api.Names;
-import dev.claudejob.api.RunOrder;
+import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.RunOrder;
 import dev.claudejob.api.suite.ClaudeSuite;
 import dev.claudejob.api.suite.SuiteStatus;
 import dev.claudejob.core.Json;

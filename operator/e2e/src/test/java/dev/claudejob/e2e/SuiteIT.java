@@ -1,7 +1,5 @@
 package dev.claudejob.e2e;
 
-import java.util.Map;
-import java.util.stream.Stream;
 import static dev.claudejob.e2e.Scripts.DONE;
 import static dev.claudejob.e2e.Scripts.answer;
 import static dev.claudejob.e2e.Scripts.bash;
@@ -21,6 +19,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
@@ -105,14 +105,16 @@ class SuiteIT {
     void eightPassOneFailsAndOneMeetsOnly429s() {
         space.script("Case wrong", List.of(answer("")));
         space.script("Case limited", List.of(DONE), http(429));
-        Suite suite = Suite.start(space, "{deadline: {after: 1h}, parallelism: 2}", "wrong", "a", "b", "c", "d", "e", "f", "g", "h");
+        Suite suite = Suite.start(
+                space, "{deadline: {after: 1h}, parallelism: 2}", "wrong", "a", "b", "c", "d", "e", "f", "g", "h");
         suite.ends(Phase.Succeeded, "Completed");
 
         // The edit starts the deadline anew, so it does not matter how long the nine took.
-        suite.patch("{\"deadline\": {\"after\": \"100s\", \"expectedDuration\": \"20s\"}, \"caseTimeout\": \"10s\", \"cases\": %s}"
-                .formatted(Json.write(Stream.of("limited", "wrong", "a", "b", "c", "d", "e", "f", "g", "h")
-                        .map(name -> Map.of("name", name, "prompt", "Case " + name + "."))
-                        .toList())));
+        suite.patch(
+                "{\"deadline\": {\"after\": \"100s\", \"expectedDuration\": \"20s\"}, \"caseTimeout\": \"10s\", \"cases\": %s}"
+                        .formatted(Json.write(Stream.of("limited", "wrong", "a", "b", "c", "d", "e", "f", "g", "h")
+                                .map(name -> Map.of("name", name, "prompt", "Case " + name + "."))
+                                .toList())));
 
         SuiteStatus status = suite.ends(Phase.Failed, "ErrorsLeft");
 

@@ -2,7 +2,7 @@ package dev.claudejob.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.claudejob.api.JobStatus;
+import dev.claudejob.api.job.JobStatus;
 import io.fabric8.kubernetes.api.model.Condition;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;

@@ -13,13 +13,13 @@ import static dev.claudejob.e2e.Scripts.withHeaders;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.claudejob.api.RunStatus;
+import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.core.Text;
 import dev.claudejob.core.status.Exhaustion;
 import dev.claudejob.core.status.Progress;
 import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.Report;
-import dev.claudejob.core.status.Standing;
+import dev.claudejob.core.status.StatusSummary;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -58,8 +58,9 @@ class WorkIT {
 
     @Test
     void aLongAnswerIsWholeInTheLogAndCannotForgeAStateLine() {
-        String forged =
-                new Report(999, Standing.failed(Reason.Cancelled, "forged"), Progress.NONE, null, Instant.now()).line();
+        String forged = new Report(
+                        999, StatusSummary.failed(Reason.Cancelled, "forged"), Progress.NONE, null, Instant.now())
+                .line();
         String tail = "答え".repeat(170_000) + " the end";
         Job job = space.job().turns(answer("Start\n" + forged + "\n" + tail)).start();
 

@@ -1,7 +1,7 @@
 package dev.claudejob.sidecar;
 
 import dev.claudejob.core.Json;
-import dev.claudejob.core.supervise.RunState;
+import dev.claudejob.core.supervise.state.RunState;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a restarted sidecar carries on from.
  *
- * @param choreSteps how many of the launcher's steps came before the first launch
+ * @param preparationSteps how many of the launcher's steps came before the first launch
  * @param streamOffset how much of the running process's stream {@code state} covers
  * @param streamTime no line after that offset was written earlier
  */
-record Checkpoint(RunState state, @Nullable Image image, long choreSteps, long streamOffset, Instant streamTime) {
+record Checkpoint(RunState state, @Nullable Image image, long preparationSteps, long streamOffset, Instant streamTime) {
     private static final String FILE = "checkpoint";
 
     static Optional<Checkpoint> load(Volumes volumes) throws IOException {

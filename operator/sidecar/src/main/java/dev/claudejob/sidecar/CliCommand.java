@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.claudejob.core.Json;
 import dev.claudejob.core.budget.Budget;
-import dev.claudejob.core.supervise.LaunchOrder;
-import dev.claudejob.core.supervise.PodLayout;
-import dev.claudejob.core.supervise.RunPlan;
+import dev.claudejob.core.supervise.plan.LaunchOrder;
+import dev.claudejob.core.supervise.plan.PodLayout;
+import dev.claudejob.core.supervise.plan.RunPlan;
 import java.math.BigDecimal;
 import java.net.URLEncoder;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.claudejob.sidecar;
 
 import dev.claudejob.core.Json;
-import dev.claudejob.core.supervise.PodLayout;
-import dev.claudejob.core.supervise.RunPlan;
+import dev.claudejob.core.supervise.plan.PodLayout;
+import dev.claudejob.core.supervise.plan.RunPlan;
 import java.io.IOException;
 import java.nio.file.Files;
 

@@ -2,9 +2,11 @@ package dev.claudejob.sidecar;
 
 import dev.claudejob.core.Text;
 import dev.claudejob.core.status.Reason;
-import dev.claudejob.core.status.Standing;
-import dev.claudejob.core.supervise.Exit;
-import dev.claudejob.core.supervise.RunPlan;
+import dev.claudejob.core.status.StatusSummary;
+import dev.claudejob.core.supervise.plan.RunPlan;
+import dev.claudejob.core.supervise.state.Exit;
+import dev.claudejob.sidecar.download.Download;
+import dev.claudejob.sidecar.download.Downloader;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -14,7 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Gets the pinned CLI, and proves that it runs in the agent's image. */
-record Installer(RunPlan plan, Volumes volumes, Steps steps, Consumer<Chores.News> listener) {
+record Installer(RunPlan plan, Volumes volumes, Steps steps, Consumer<Preparation.News> listener) {
     private static final Pattern VERSION = Pattern.compile("\\d+\\.\\d+\\.\\d+");
 
     Image install() throws IOException, InterruptedException, Steps.Hopeless {
@@ -28,7 +30,7 @@ record Installer(RunPlan plan, Volumes volumes, Steps steps, Consumer<Chores.New
         Matcher version = VERSION.matcher(steps.output());
         if (exit.code() != 0 || !version.find()) {
             throw exit.oomKilled()
-                    ? new Steps.Hopeless(Standing.outOfMemory(cli.memoryLimit()))
+                    ? new Steps.Hopeless(StatusSummary.outOfMemory(cli.memoryLimit()))
                     : new Steps.Hopeless(
                             Reason.InstallFailed,
                             "The CLI does not run in this image (%s); %s."
@@ -56,7 +58,7 @@ record Installer(RunPlan plan, Volumes volumes, Steps steps, Consumer<Chores.New
             try {
                 Downloader.run(mirror, Download.MIRROR_CONNECT, build, binary);
             } catch (IOException e) {
-                listener.accept(new Chores.News.Trouble(Text.excerpt(String.valueOf(e.getMessage()), 300)));
+                listener.accept(new Preparation.News.Trouble(Text.excerpt(String.valueOf(e.getMessage()), 300)));
                 steps.pauseAfter(tries);
             } catch (Download.Refused e) {
                 throw new Steps.Hopeless(
@@ -74,7 +76,7 @@ record Installer(RunPlan plan, Volumes volumes, Steps steps, Consumer<Chores.New
                 Downloader.run(cache, Download.CACHE_CONNECT, build, binary);
             }
         } catch (IOException | Download.Refused e) {
-            listener.accept(new Chores.News.Printed(
+            listener.accept(new Preparation.News.Printed(
                     "The CLI cache did not serve this build (%s); using the mirror.".formatted(e.getMessage())));
         }
         return Files.exists(binary);

@@ -3,7 +3,7 @@ package dev.claudejob.sidecar;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.claudejob.core.Text;
-import dev.claudejob.core.supervise.Exit;
+import dev.claudejob.core.supervise.state.Exit;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;

@@ -49,7 +49,7 @@ final class Publisher {
     }
 
     void offer(Report report, Instant now) throws IOException {
-        if (last != null && (last.standing().phase().finished() || now.isBefore(lastAt.plus(gap(last, report))))) {
+        if (last != null && (last.summary().phase().finished() || now.isBefore(lastAt.plus(gap(last, report))))) {
             return;
         }
         if (!report.equals(last)) {
@@ -59,7 +59,7 @@ final class Publisher {
                     report.numbered(number).shortLine().getBytes(UTF_8));
         }
         log.println(report.numbered(number).line());
-        if (report.answer() != null && report.standing().phase().finished()) {
+        if (report.answer() != null && report.summary().phase().finished()) {
             quote(answer());
         }
         log.flush();
@@ -70,15 +70,15 @@ final class Publisher {
     private static Duration gap(Report last, Report next) {
         // The operator takes a last line that is still Pending as proof that the CLI was never launched.
         boolean launching =
-                last.standing().phase() == Phase.Pending && next.standing().phase() != Phase.Pending;
+                last.summary().phase() == Phase.Pending && next.summary().phase() != Phase.Pending;
         if (launching
                 || !Objects.equals(last.settledAt(), next.settledAt())
-                || next.standing().phase().finished()) {
+                || next.summary().phase().finished()) {
             return Duration.ZERO;
         }
         Progress before = last.progress();
         Progress after = next.progress();
-        if (!last.standing().equals(next.standing())
+        if (!last.summary().equals(next.summary())
                 || !Objects.equals(before.commit(), after.commit())
                 || before.retry().count() != after.retry().count()) {
             return NEWS_GAP;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.claudejob.core.Json;
 import dev.claudejob.core.stream.Masker;
-import dev.claudejob.core.supervise.PodLayout;
+import dev.claudejob.core.supervise.plan.PodLayout;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.claudejob.core.supervise.PodLayout;
-import dev.claudejob.core.supervise.RunOptions;
+import dev.claudejob.core.supervise.plan.PodLayout;
+import dev.claudejob.core.supervise.plan.RunOptions;
 import java.io.IOException;
 import java.io.InputStream;
 

@@ -5,16 +5,17 @@ import static java.util.Objects.requireNonNull;
 import dev.claudejob.core.Times;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Report;
-import dev.claudejob.core.status.Standing;
+import dev.claudejob.core.status.StatusSummary;
 import dev.claudejob.core.stream.StreamEvent;
-import dev.claudejob.core.supervise.Action;
-import dev.claudejob.core.supervise.Chore;
-import dev.claudejob.core.supervise.Exit;
-import dev.claudejob.core.supervise.LaunchOrder;
-import dev.claudejob.core.supervise.Reporter;
-import dev.claudejob.core.supervise.RunPlan;
-import dev.claudejob.core.supervise.RunState;
-import dev.claudejob.core.supervise.Supervisor;
+import dev.claudejob.core.supervise.decide.Action;
+import dev.claudejob.core.supervise.decide.Reporter;
+import dev.claudejob.core.supervise.decide.Supervisor;
+import dev.claudejob.core.supervise.decide.Transitions;
+import dev.claudejob.core.supervise.plan.LaunchOrder;
+import dev.claudejob.core.supervise.plan.RunPlan;
+import dev.claudejob.core.supervise.state.Exit;
+import dev.claudejob.core.supervise.state.PreparationStep;
+import dev.claudejob.core.supervise.state.RunState;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.time.Duration;
@@ -43,12 +44,12 @@ final class Sidecar {
     private final Launcher launcher;
     private final Publisher publisher;
     private final Transcript transcript;
-    private final Queue<Chores.News> chores = new ConcurrentLinkedQueue<>();
+    private final Queue<Preparation.News> preparation = new ConcurrentLinkedQueue<>();
 
     private Checkpoint saved;
     private RunState state;
     private @Nullable Image image;
-    private long choreSteps;
+    private long preparationSteps;
     private @Nullable String unsavedAnswer;
     private @Nullable StreamTail stream;
     private volatile Instant exitBy = Instant.MAX;
@@ -67,7 +68,7 @@ final class Sidecar {
         saved = Checkpoint.load(volumes).orElse(new Checkpoint(RunState.initial(plan), null, 0, 0, clock.instant()));
         state = saved.state();
         image = saved.image();
-        choreSteps = saved.choreSteps();
+        preparationSteps = saved.preparationSteps();
         stream = state.order()
                 .map(order -> tail(order, saved.streamOffset(), saved.streamTime()))
                 .orElse(null);
@@ -76,8 +77,8 @@ final class Sidecar {
     void run() throws IOException, InterruptedException {
         Thread loop = Thread.currentThread();
         if (state.preparing()) {
-            new Chores(plan, volumes, launcher, news -> {
-                        chores.add(news);
+            new Preparation(plan, volumes, launcher, news -> {
+                        preparation.add(news);
                         LockSupport.unpark(loop);
                     })
                     .start();
@@ -112,7 +113,7 @@ final class Sidecar {
         // With lines unread, only the deadline is certain enough to act on.
         if (caughtUp || Times.reached(now, plan.window().stopTime())) {
             Action action = Supervisor.decide(plan, state, now);
-            state = state.after(plan, action, now);
+            state = Transitions.after(state, plan, action, now);
             if (action instanceof Action.Start(LaunchOrder order)) {
                 stream = tail(order, 0, now);
             }
@@ -126,7 +127,7 @@ final class Sidecar {
     }
 
     private boolean gather(Instant now) throws IOException {
-        for (Chores.News news = chores.poll(); news != null; news = chores.poll()) {
+        for (Preparation.News news = preparation.poll(); news != null; news = preparation.poll()) {
             state = after(news, now);
         }
         // Ends are looked for before the stream is read, so that no line written before them is missed.
@@ -146,12 +147,12 @@ final class Sidecar {
                 stream.finish();
             }
             if (exit.isPresent()) {
-                state = state.afterExit(plan, exit.get(), now);
+                state = Transitions.afterExit(state, plan, exit.get(), now);
             }
         }
         if (checked.isPresent() && !state.podStopping()) {
             publisher.quote(launcher.errors(step(state.check().orElseThrow())));
-            state = state.afterCheck(plan, checked.get(), now);
+            state = Transitions.afterCheck(state, plan, checked.get(), now);
         }
         if (terminated) {
             state = state.afterLauncherExit(now);
@@ -159,29 +160,29 @@ final class Sidecar {
         return true;
     }
 
-    private RunState after(Chores.News news, Instant now) {
+    private RunState after(Preparation.News news, Instant now) {
         return switch (news) {
-            case Chores.News.Began(Chore chore) -> state.afterChoreBegan(chore);
-            case Chores.News.Trouble(String what) -> state.afterChoreFailed(what);
-            case Chores.News.CheckedOut(String commit) -> state.afterCheckout(commit);
-            case Chores.News.Printed(String output) -> {
+            case Preparation.News.Began(PreparationStep step) -> state.afterStepBegan(step);
+            case Preparation.News.Trouble(String what) -> state.afterStepFailed(what);
+            case Preparation.News.CheckedOut(String commit) -> state.afterCheckout(commit);
+            case Preparation.News.Printed(String output) -> {
                 publisher.quote(output);
                 yield state;
             }
-            // A chore that the pod's own termination interrupted says nothing about the job.
-            case Chores.News.Failed(Standing verdict) ->
-                launcher.terminating() ? state : state.after(plan, new Action.End(verdict), now);
-            case Chores.News.Ready(Image inspected, long steps) -> {
+            // A step that the pod's own termination interrupted says nothing about the job.
+            case Preparation.News.Failed(StatusSummary verdict) ->
+                launcher.terminating() ? state : Transitions.after(state, plan, new Action.End(verdict), now);
+            case Preparation.News.Ready(Image inspected, long steps) -> {
                 image = inspected;
-                choreSteps = steps;
-                yield state.afterChores();
+                preparationSteps = steps;
+                yield state.afterPreparation();
             }
         };
     }
 
     private void command(Report report) throws IOException {
         if (state.ended()) {
-            launcher.finish(report.standing().phase() == Phase.Succeeded);
+            launcher.finish(report.summary().phase() == Phase.Succeeded);
         }
         if (state.check().isPresent() && !launcher.started(step(state.check().getAsLong()))) {
             Volumes.writeAtomically(volumes.control(Shell.RESULT_FILE), publisher.answer());
@@ -213,7 +214,7 @@ final class Sidecar {
         long offset = stream == null ? 0 : stream.offset();
         if (!state.equals(saved.state()) || offset != saved.streamOffset()) {
             saved = new Checkpoint(
-                    state, image, choreSteps, offset, stream == null ? saved.streamTime() : stream.time());
+                    state, image, preparationSteps, offset, stream == null ? saved.streamTime() : stream.time());
             saved.save(volumes);
         }
     }
@@ -226,7 +227,7 @@ final class Sidecar {
         if (event instanceof StreamEvent.Result result && result.outcome() == StreamEvent.Outcome.ANSWERED) {
             unsavedAnswer = result.text();
         }
-        state = state.afterLine(plan, event, at);
+        state = Transitions.afterLine(state, plan, event, at);
     }
 
     private long step(LaunchOrder order) {
@@ -234,6 +235,6 @@ final class Sidecar {
     }
 
     private long step(long launch) {
-        return choreSteps + launch;
+        return preparationSteps + launch;
     }
 }

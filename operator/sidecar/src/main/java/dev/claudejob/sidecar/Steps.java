@@ -1,8 +1,8 @@
 package dev.claudejob.sidecar;
 
 import dev.claudejob.core.status.Reason;
-import dev.claudejob.core.status.Standing;
-import dev.claudejob.core.supervise.Exit;
+import dev.claudejob.core.status.StatusSummary;
+import dev.claudejob.core.supervise.state.Exit;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -14,16 +14,16 @@ final class Steps {
     private static final int QUICK_POLLS = 500;
     private static final long LONGEST_PAUSE_SECONDS = 15;
 
-    /** A chore has failed in a way that trying again would not mend. */
+    /** A step has failed in a way that trying again would not mend. */
     static final class Hopeless extends Exception {
-        final transient Standing verdict;
+        final transient StatusSummary verdict;
 
-        Hopeless(Standing verdict) {
+        Hopeless(StatusSummary verdict) {
             this.verdict = verdict;
         }
 
         Hopeless(Reason reason, String message) {
-            this(Standing.failed(reason, message));
+            this(StatusSummary.failed(reason, message));
         }
     }
 

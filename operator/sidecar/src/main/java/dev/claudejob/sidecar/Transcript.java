@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.claudejob.core.stream.LineSplitter;
 import dev.claudejob.core.stream.MaskedJson;
-import dev.claudejob.core.supervise.RunOptions;
+import dev.claudejob.core.supervise.plan.RunOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

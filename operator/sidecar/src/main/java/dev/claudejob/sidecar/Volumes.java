@@ -2,7 +2,7 @@ package dev.claudejob.sidecar;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.claudejob.core.supervise.PodLayout;
+import dev.claudejob.core.supervise.plan.PodLayout;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

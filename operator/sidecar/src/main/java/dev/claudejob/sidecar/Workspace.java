@@ -1,17 +1,17 @@
 package dev.claudejob.sidecar;
 
 import dev.claudejob.core.status.Reason;
-import dev.claudejob.core.status.Standing;
-import dev.claudejob.core.supervise.Chore;
-import dev.claudejob.core.supervise.Exit;
-import dev.claudejob.core.supervise.RunOptions;
-import dev.claudejob.core.supervise.RunPlan;
+import dev.claudejob.core.status.StatusSummary;
+import dev.claudejob.core.supervise.plan.RunOptions;
+import dev.claudejob.core.supervise.plan.RunPlan;
+import dev.claudejob.core.supervise.state.Exit;
+import dev.claudejob.core.supervise.state.PreparationStep;
 import java.io.IOException;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Clones the job's repository and runs its setup command, both in the agent's container. */
-record Workspace(RunPlan plan, Steps steps, Consumer<Chores.News> listener) {
+record Workspace(RunPlan plan, Steps steps, Consumer<Preparation.News> listener) {
     private static final int DO_NOT_RETRY = 64;
     private static final Pattern COMMIT = Pattern.compile("[0-9a-f]{40,64}");
 
@@ -27,12 +27,12 @@ record Workspace(RunPlan plan, Steps steps, Consumer<Chores.News> listener) {
     void prepare() throws IOException, InterruptedException, Steps.Hopeless {
         RunOptions options = plan.options();
         if (options.git() != null) {
-            listener.accept(new Chores.News.Began(Chore.CLONE));
+            listener.accept(new Preparation.News.Began(PreparationStep.CLONE));
             checkOut(options.git());
         }
         // A second run of it could undo the work that is being resumed.
         if (options.setup() != null && !plan.resume()) {
-            listener.accept(new Chores.News.Began(Chore.SETUP));
+            listener.accept(new Preparation.News.Began(PreparationStep.SETUP));
             setUp(options.setup());
         }
     }
@@ -49,22 +49,22 @@ record Workspace(RunPlan plan, Steps steps, Consumer<Chores.News> listener) {
                         "The repository could not be checked out (%s); check url, ref and the Secret under workspace.git."
                                 .formatted(exit.stderr()));
             }
-            listener.accept(new Chores.News.Trouble(exit.stderr()));
+            listener.accept(new Preparation.News.Trouble(exit.stderr()));
             steps.pauseAfter(failures);
             exit = steps.run(script);
         }
         String commit = steps.output().strip();
         if (COMMIT.matcher(commit).matches()) {
-            listener.accept(new Chores.News.CheckedOut(commit));
+            listener.accept(new Preparation.News.CheckedOut(commit));
         }
     }
 
     private void setUp(String command) throws IOException, InterruptedException, Steps.Hopeless {
         Exit exit = steps.run(Shell.usersCommand(command));
-        listener.accept(new Chores.News.Printed(steps.errors()));
+        listener.accept(new Preparation.News.Printed(steps.errors()));
         if (exit.code() != 0) {
             throw exit.killedForMemory()
-                    ? new Steps.Hopeless(Standing.outOfMemory(plan.cli().memoryLimit()))
+                    ? new Steps.Hopeless(StatusSummary.outOfMemory(plan.cli().memoryLimit()))
                     : new Steps.Hopeless(
                             Reason.SetupFailed,
                             "workspace.setup failed (%s); the pod's log has its output.".formatted(exit.describe()));

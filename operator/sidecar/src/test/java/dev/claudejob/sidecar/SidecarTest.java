@@ -10,10 +10,10 @@ import dev.claudejob.core.budget.Window;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Progress;
 import dev.claudejob.core.status.Report;
-import dev.claudejob.core.supervise.PodLayout;
-import dev.claudejob.core.supervise.RunOptions;
-import dev.claudejob.core.supervise.RunPlan;
-import dev.claudejob.core.supervise.RunState;
+import dev.claudejob.core.supervise.plan.PodLayout;
+import dev.claudejob.core.supervise.plan.RunOptions;
+import dev.claudejob.core.supervise.plan.RunPlan;
+import dev.claudejob.core.supervise.state.RunState;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -49,7 +49,7 @@ class SidecarTest {
     void theVerdictIsTheSameWhereverTheSidecarRestarts(String recording) throws Exception {
         byte[] stream = Files.readAllBytes(RECORDINGS.resolve("2.1.358-" + recording + ".jsonl"));
         Report undisturbed = play(root.resolve("whole"), stream, List.of());
-        assertThat(undisturbed.standing().phase().finished()).isTrue();
+        assertThat(undisturbed.summary().phase().finished()).isTrue();
 
         var random = new Random(7);
         for (int round = 0; round < 8; round++) {
@@ -70,7 +70,7 @@ class SidecarTest {
         Files.writeString(volumes.output("3.exit"), "0 0\n");
         restart(volumes).tick();
 
-        assertThat(lastWords(volumes).standing().phase()).isEqualTo(Phase.Failed);
+        assertThat(lastWords(volumes).summary().phase()).isEqualTo(Phase.Failed);
     }
 
     @Test
@@ -146,7 +146,7 @@ class SidecarTest {
                 RunOptions.NONE);
         Files.writeString(volumes.input(PodLayout.PLAN_FILE), Json.write(plan));
         Files.writeString(volumes.input(PodLayout.PROMPT_FILE), "/prompt");
-        new Checkpoint(RunState.initial(plan).afterChores(), new Image(false, Map.of()), 2, 0, NOW).save(volumes);
+        new Checkpoint(RunState.initial(plan).afterPreparation(), new Image(false, Map.of()), 2, 0, NOW).save(volumes);
         restart(volumes).tick();
         return volumes;
     }

@@ -1,6 +1,6 @@
 package dev.claudejob.api.suite;
 
-import dev.claudejob.api.RunStatus;
+import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
 

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.claudejob.api.Lists;
-import dev.claudejob.api.RunBook;
+import dev.claudejob.api.OwnerStatus;
 import dev.claudejob.core.status.Phase;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Required;
@@ -69,7 +69,7 @@ public record SuiteStatus(
 
         @JsonPropertyDescription("How many runs the suite has created.")
         long runCount)
-        implements RunBook {
+        implements OwnerStatus {
     static final SuiteStatus NEW = new SuiteStatus(
             -1, List.of(), null, null, null, 0, 0, 0, 0, null, List.of(), null, null, null, null, List.of(), 0);
 

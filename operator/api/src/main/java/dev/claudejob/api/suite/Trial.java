@@ -1,7 +1,7 @@
 package dev.claudejob.api.suite;
 
-import dev.claudejob.api.ClaudeRun;
-import dev.claudejob.api.JobSpec;
+import dev.claudejob.api.job.JobSpec;
+import dev.claudejob.api.run.ClaudeRun;
 import java.util.Optional;
 
 /**

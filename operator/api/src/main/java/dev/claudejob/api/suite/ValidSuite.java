@@ -5,14 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.claudejob.api.ContentHash;
-import dev.claudejob.api.DeadlineSpec;
 import dev.claudejob.api.Fields;
 import dev.claudejob.api.InvalidSpecException;
-import dev.claudejob.api.JobSpec;
 import dev.claudejob.api.Lists;
 import dev.claudejob.api.Prompts;
-import dev.claudejob.api.ValidJob;
+import dev.claudejob.api.job.ContentHash;
+import dev.claudejob.api.job.DeadlineSpec;
+import dev.claudejob.api.job.JobSpec;
+import dev.claudejob.api.job.ValidJob;
 import dev.claudejob.core.CliVersion;
 import dev.claudejob.core.Times;
 import dev.claudejob.core.budget.Window;

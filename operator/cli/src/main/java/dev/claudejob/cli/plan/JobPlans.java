@@ -1,9 +1,9 @@
 package dev.claudejob.cli.plan;
 
-import dev.claudejob.api.Chain;
-import dev.claudejob.api.DeadlineSpec;
-import dev.claudejob.api.JobSpec;
-import dev.claudejob.api.ValidJob;
+import dev.claudejob.api.job.Chain;
+import dev.claudejob.api.job.DeadlineSpec;
+import dev.claudejob.api.job.JobSpec;
+import dev.claudejob.api.job.ValidJob;
 import dev.claudejob.cli.Screen;
 import dev.claudejob.core.budget.Budget;
 import dev.claudejob.core.schedule.GoDuration;

@@ -1,6 +1,6 @@
 package dev.claudejob.cli.plan;
 
-import dev.claudejob.api.ValidJob;
+import dev.claudejob.api.job.ValidJob;
 import dev.claudejob.core.budget.Window;
 import dev.claudejob.core.schedule.DeadlineRule;
 import java.time.Instant;

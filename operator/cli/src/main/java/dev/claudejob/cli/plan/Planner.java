@@ -3,12 +3,12 @@ package dev.claudejob.cli.plan;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
-import dev.claudejob.api.Chain;
-import dev.claudejob.api.ClaudeJob;
 import dev.claudejob.api.InvalidSpecException;
-import dev.claudejob.api.JobSpec;
 import dev.claudejob.api.Prompts;
-import dev.claudejob.api.ValidJob;
+import dev.claudejob.api.job.Chain;
+import dev.claudejob.api.job.ClaudeJob;
+import dev.claudejob.api.job.JobSpec;
+import dev.claudejob.api.job.ValidJob;
 import dev.claudejob.api.suite.ClaudeSuite;
 import dev.claudejob.api.suite.SuiteSpec;
 import dev.claudejob.api.suite.ValidSuite;

@@ -1,11 +1,11 @@
 package dev.claudejob.cli.plan;
 
-import dev.claudejob.api.LockSpec;
-import dev.claudejob.api.ValidJob;
+import dev.claudejob.api.job.LockSpec;
+import dev.claudejob.api.job.ValidJob;
 import dev.claudejob.cli.Screen;
 import dev.claudejob.core.Times;
 import dev.claudejob.core.schedule.GoDuration;
-import dev.claudejob.core.supervise.RunPlan;
+import dev.claudejob.core.supervise.plan.RunPlan;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;

@@ -3,8 +3,8 @@ package dev.claudejob.cli.report;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.claudejob.api.ClaudeRun;
-import dev.claudejob.api.RunStatus;
+import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.api.suite.Cell;
 import dev.claudejob.api.suite.ClaudeSuite;
 import dev.claudejob.api.suite.Execution;

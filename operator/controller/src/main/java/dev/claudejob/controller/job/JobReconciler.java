@@ -2,19 +2,19 @@ package dev.claudejob.controller.job;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.claudejob.api.Chain;
-import dev.claudejob.api.ClaudeJob;
-import dev.claudejob.api.ClaudeRun;
 import dev.claudejob.api.InvalidSpecException;
-import dev.claudejob.api.JobStatus;
-import dev.claudejob.api.ValidJob;
-import dev.claudejob.controller.Api;
+import dev.claudejob.api.job.Chain;
+import dev.claudejob.api.job.ClaudeJob;
+import dev.claudejob.api.job.JobStatus;
+import dev.claudejob.api.job.ValidJob;
+import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.controller.Services;
-import dev.claudejob.controller.notify.Courier;
+import dev.claudejob.controller.cluster.Api;
+import dev.claudejob.controller.early.PreparedRuns;
+import dev.claudejob.controller.notify.WebhookSender;
 import dev.claudejob.controller.owner.OwnedRuns;
 import dev.claudejob.controller.owner.Problem;
 import dev.claudejob.controller.owner.Slots;
-import dev.claudejob.controller.run.PreparedRuns;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
@@ -34,16 +34,16 @@ public final class JobReconciler implements Reconciler<ClaudeJob> {
     private static final Duration CONFIG_MAP_RECHECK = Duration.ofSeconds(30);
 
     private final Services services;
-    private final Courier courier;
+    private final WebhookSender sender;
 
-    public JobReconciler(Services services, Courier courier) {
+    public JobReconciler(Services services, WebhookSender sender) {
         this.services = services;
-        this.courier = courier;
+        this.sender = sender;
     }
 
     @Override
     public List<EventSource<?, ClaudeJob>> prepareEventSources(EventSourceContext<ClaudeJob> context) {
-        return services.watches().jobs.attach(context);
+        return services.caches().jobs.attach(context);
     }
 
     @Override
@@ -54,17 +54,17 @@ public final class JobReconciler implements Reconciler<ClaudeJob> {
             }
             Instant now = services.clock().instant();
             JobSnapshot snapshot = startDueRuns(gather(job), now);
-            var record = new RunRecord(snapshot, now);
-            JobStatus status = JobReport.status(snapshot, record, courier.undelivered(job), now);
+            var history = new JobHistory(snapshot, now);
+            JobStatus status = JobReport.status(snapshot, history, sender.undelivered(job), now);
             if (!status.equals(job.getStatus())) {
                 services.yieldToCreates();
-                services.writeStatus(services.watches().jobs, context, new ClaudeJob(), status);
+                services.writeStatus(services.caches().jobs, context, new ClaudeJob(), status);
                 announceProblem(job, snapshot.problem(), now);
             }
             // Only what status holds is sent, so a crash can repeat a message but never lose one.
-            courier.deliver(job, status.told().pending());
-            prune(snapshot, record);
-            return prepare(snapshot, record, now)
+            sender.deliver(job, status.told().pending());
+            prune(snapshot, history);
+            return prepare(snapshot, history, now)
                     ? Optional.of(PreparedRuns.LEAD.multipliedBy(2))
                     : recheck(snapshot, status);
         });
@@ -95,9 +95,9 @@ public final class JobReconciler implements Reconciler<ClaudeJob> {
     }
 
     private JobSnapshot.Links links(ClaudeJob job, ValidJob valid) {
-        Chain chain = services.watches().chain(job.namespace());
+        Chain chain = services.caches().chain(job.namespace());
         chain.refuseCycle(job.name());
-        Set<String> downstream = services.watches().dependents(job);
+        Set<String> downstream = services.caches().dependents(job);
         Optional.ofNullable(valid.spec().before()).ifPresent(downstream::add);
         return new JobSnapshot.Links(
                 chain.deadline(valid).orElse(null), chain.absentUpstreams(valid.spec()), List.copyOf(downstream));
@@ -105,7 +105,7 @@ public final class JobReconciler implements Reconciler<ClaudeJob> {
 
     /** A crash after a create loses nothing: the next reconcile finds the run, or asks for the same name. */
     private JobSnapshot startDueRuns(JobSnapshot snapshot, Instant now) {
-        Optional<ClaudeRun> due = Starts.next(snapshot, new RunRecord(snapshot, now), now);
+        Optional<ClaudeRun> due = DueRuns.next(snapshot, new JobHistory(snapshot, now), now);
         if (due.isEmpty()) {
             return snapshot;
         }
@@ -118,9 +118,9 @@ public final class JobReconciler implements Reconciler<ClaudeJob> {
     }
 
     /** @return whether a prepared run exists, whose next change will wake this job */
-    private boolean prepare(JobSnapshot snapshot, RunRecord record, Instant now) {
-        Optional<ClaudeRun> ahead = Starts.ahead(snapshot, record, now)
-                .filter(run -> services.watches().crowded(run.getSpec().scheduledTime(), PreparedRuns.CROWD));
+    private boolean prepare(JobSnapshot snapshot, JobHistory history, Instant now) {
+        Optional<ClaudeRun> ahead = DueRuns.ahead(snapshot, history, now)
+                .filter(run -> services.caches().crowded(run.getSpec().scheduledTime(), PreparedRuns.CROWD));
         try {
             ahead.ifPresent(run -> services.createOrFind(run, snapshot.job()));
         } catch (KubernetesClientException askedForAgainAtTheSlot) {
@@ -137,9 +137,9 @@ public final class JobReconciler implements Reconciler<ClaudeJob> {
         }
     }
 
-    private void prune(JobSnapshot snapshot, RunRecord record) {
+    private void prune(JobSnapshot snapshot, JobHistory history) {
         if (snapshot.valid() != null) {
-            record.surplus(requireNonNullElse(snapshot.valid().spec().historyLimit(), DEFAULT_HISTORY))
+            history.surplus(requireNonNullElse(snapshot.valid().spec().historyLimit(), DEFAULT_HISTORY))
                     .forEach(run -> services.client().resource(run).delete());
         }
     }

@@ -1,12 +1,12 @@
 package dev.claudejob.controller.job;
 
-import dev.claudejob.api.ClaudeRun;
 import dev.claudejob.api.Conditions;
 import dev.claudejob.api.Conditions.Health;
-import dev.claudejob.api.JobSpec;
-import dev.claudejob.api.JobStatus;
-import dev.claudejob.api.Notifications;
-import dev.claudejob.api.RunStatus;
+import dev.claudejob.api.job.JobSpec;
+import dev.claudejob.api.job.JobStatus;
+import dev.claudejob.api.job.Notifications;
+import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.controller.notify.Notices;
 import dev.claudejob.controller.owner.Problem;
 import dev.claudejob.core.CliVersion;
@@ -18,32 +18,32 @@ import org.jspecify.annotations.Nullable;
 /** Builds a job's status. */
 final class JobReport {
     private final JobSnapshot snapshot;
-    private final RunRecord record;
+    private final JobHistory history;
     private final Conditions conditions;
 
-    private JobReport(JobSnapshot snapshot, RunRecord record, Instant now) {
+    private JobReport(JobSnapshot snapshot, JobHistory history, Instant now) {
         this.snapshot = snapshot;
-        this.record = record;
+        this.history = history;
         this.conditions = new Conditions(snapshot.job().status().conditions(), snapshot.generation(), now);
     }
 
     /** @param undelivered the recorded notifications, without those that have been sent since */
-    static JobStatus status(JobSnapshot snapshot, RunRecord record, Notifications undelivered, Instant now) {
-        return new JobReport(snapshot, record, now).build(undelivered, now);
+    static JobStatus status(JobSnapshot snapshot, JobHistory history, Notifications undelivered, Instant now) {
+        return new JobReport(snapshot, history, now).build(undelivered, now);
     }
 
     private JobStatus build(Notifications undelivered, Instant now) {
         String health = reportHealth();
-        record.justFinished().ifPresent(this::reportFinished);
+        history.justFinished().ifPresent(this::reportFinished);
         if (snapshot.valid() != null) {
             reportWaitCaps(snapshot.valid().version());
         }
-        RunStatus lastRun = record.lastRun();
+        RunStatus lastRun = history.lastRun();
         Notifications notifications = snapshot.job().getSpec() == null
                 ? undelivered
                 : Notices.after(
                         undelivered,
-                        record.newlyFinished(),
+                        history.newlyFinished(),
                         snapshot.job().getSpec().targets(),
                         snapshot.links().downstream());
         return new JobStatus(
@@ -52,16 +52,16 @@ final class JobReport {
                 snapshot.problem() != null || snapshot.links().deadline() == null || lastRun == null
                         ? health
                         : lastRun.reason().name(),
-                Starts.slots(snapshot, record).next(now),
-                record.lastScheduleTime(),
-                record.lastSuccessfulTime(),
-                record.lastSuccessfulSlot(),
-                record.consecutiveFailures(),
+                DueRuns.slots(snapshot, history).next(now),
+                history.lastScheduleTime(),
+                history.lastSuccessfulTime(),
+                history.lastSuccessfulSlot(),
+                history.consecutiveFailures(),
                 lastRun == null ? null : lastRun.mirrored(),
-                record.active().stream().map(ClaudeRun::name).toList(),
-                record.runCount(),
-                record.lastRequest(),
-                record.contents(),
+                history.active().stream().map(ClaudeRun::name).toList(),
+                history.runCount(),
+                history.lastRequest(),
+                history.contents(),
                 notifications.equals(Notifications.NONE) ? null : notifications);
     }
 
@@ -73,9 +73,9 @@ final class JobReport {
         }
         JobSpec spec = snapshot.job().getSpec();
         String hash = snapshot.contentHash();
-        JobStatus.ContentRun ran = hash == null ? null : record.content(hash).orElse(null);
+        JobStatus.ContentRun ran = hash == null ? null : history.content(hash).orElse(null);
         if (ran != null) {
-            RunStatus last = record.lastRun();
+            RunStatus last = history.lastRun();
             return last != null && last.name().equals(ran.run())
                     ? set(Health.of(ran.phase()), last.reason().name(), last.message())
                     : set(

@@ -1,9 +1,9 @@
 package dev.claudejob.controller.job;
 
-import dev.claudejob.api.ClaudeJob;
-import dev.claudejob.api.ClaudeRun;
-import dev.claudejob.api.ContentHash;
-import dev.claudejob.api.ValidJob;
+import dev.claudejob.api.job.ClaudeJob;
+import dev.claudejob.api.job.ContentHash;
+import dev.claudejob.api.job.ValidJob;
+import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.controller.owner.OwnedRuns;
 import dev.claudejob.controller.owner.Problem;
 import dev.claudejob.core.schedule.DeadlineRule;

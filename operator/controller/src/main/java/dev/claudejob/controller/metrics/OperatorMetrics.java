@@ -2,9 +2,9 @@ package dev.claudejob.controller.metrics;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.claudejob.api.ClaudeRun;
-import dev.claudejob.api.RunStatus;
-import dev.claudejob.controller.Watches;
+import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.RunStatus;
+import dev.claudejob.controller.cluster.Caches;
 import dev.claudejob.core.Times;
 import dev.claudejob.core.status.Cost;
 import dev.claudejob.core.status.Progress;
@@ -40,10 +40,10 @@ public final class OperatorMetrics implements Metrics {
             .serviceLevelObjectives(LAG_BUCKETS)
             .register(registry);
 
-    public OperatorMetrics(Watches watches) {
+    public OperatorMetrics(Caches caches) {
         new JvmMemoryMetrics().bindTo(registry);
         Gauge.builder("claudejob.leader", leader::get).register(registry);
-        gauges = new StateGauges(watches, registry);
+        gauges = new StateGauges(caches, registry);
     }
 
     public void leading() {

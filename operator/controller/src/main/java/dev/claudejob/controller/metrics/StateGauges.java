@@ -1,13 +1,13 @@
 package dev.claudejob.controller.metrics;
 
-import dev.claudejob.api.ClaudeRun;
 import dev.claudejob.api.Conditions;
-import dev.claudejob.api.Notifications;
+import dev.claudejob.api.OwnerStatus;
 import dev.claudejob.api.Resource;
-import dev.claudejob.api.RunBook;
-import dev.claudejob.api.SlackUse;
-import dev.claudejob.controller.Api;
-import dev.claudejob.controller.Watches;
+import dev.claudejob.api.job.Notifications;
+import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.SlackUse;
+import dev.claudejob.controller.cluster.Api;
+import dev.claudejob.controller.cluster.Caches;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
 import io.fabric8.kubernetes.api.model.Condition;
@@ -27,17 +27,17 @@ final class StateGauges {
     private static final Map<String, Reason> RUN_REASONS =
             Stream.of(Reason.values()).collect(Collectors.toMap(Reason::name, reason -> reason));
 
-    private final Watches watches;
+    private final Caches caches;
     private final MeterRegistry registry;
     private final Map<String, MultiGauge> gauges = new HashMap<>();
 
-    StateGauges(Watches watches, MeterRegistry registry) {
-        this.watches = watches;
+    StateGauges(Caches caches, MeterRegistry registry) {
+        this.caches = caches;
         this.registry = registry;
     }
 
     void refresh(Instant now) {
-        List<ClaudeRun> active = watches.runs
+        List<ClaudeRun> active = caches.runs
                 .all()
                 .filter(run -> run.getSpec() != null && !run.finished() && !run.prepared())
                 .toList();
@@ -69,18 +69,18 @@ final class StateGauges {
                         .map(slack -> row(slack.getKey(), slack.getValue().usedShare())));
         show(
                 "claudejob.last.success.timestamp.seconds",
-                watches.jobs
+                caches.jobs
                         .all()
                         .flatMap(job -> Stream.ofNullable(job.status().lastSuccessfulTime())
                                 .map(time -> row(tags(job), (double) time.getEpochSecond()))));
         show(
                 "claudejob.failing",
                 Stream.concat(
-                        watches.jobs.all().flatMap(job -> failing(job, job.status())),
-                        watches.suites.all().flatMap(suite -> failing(suite, suite.status()))));
+                        caches.jobs.all().flatMap(job -> failing(job, job.status())),
+                        caches.suites.all().flatMap(suite -> failing(suite, suite.status()))));
         show(
                 "claudejob.notifications.pending",
-                watches
+                caches
                         .jobs
                         .all()
                         .flatMap(job -> job.status().told().pending().stream())
@@ -91,7 +91,7 @@ final class StateGauges {
     }
 
     /** A problem of its own, or else a last run that did not succeed. */
-    private static Stream<MultiGauge.Row<?>> failing(Resource<?, ?> owner, RunBook status) {
+    private static Stream<MultiGauge.Row<?>> failing(Resource<?, ?> owner, OwnerStatus status) {
         Optional<String> lastRun = Conditions.find(status.conditions(), Conditions.LAST_RUN_SUCCEEDED)
                 .filter(end -> end.getStatus().equals("False"))
                 .map(Condition::getReason);

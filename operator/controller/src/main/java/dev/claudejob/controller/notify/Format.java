@@ -1,8 +1,8 @@
 package dev.claudejob.controller.notify;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.claudejob.api.ClaudeJob;
-import dev.claudejob.api.Notifications.Notice;
+import dev.claudejob.api.job.ClaudeJob;
+import dev.claudejob.api.job.Notifications.Notice;
 import dev.claudejob.core.Json;
 import dev.claudejob.core.status.Phase;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.claudejob.controller.notify;
 
 import dev.claudejob.api.Lists;
-import dev.claudejob.api.Notifications;
-import dev.claudejob.api.Notifications.Notice;
-import dev.claudejob.api.RunStatus;
+import dev.claudejob.api.job.Notifications;
+import dev.claudejob.api.job.Notifications.Notice;
+import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.core.status.Phase;
 import java.util.ArrayList;
 import java.util.List;

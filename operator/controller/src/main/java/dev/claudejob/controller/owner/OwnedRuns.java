@@ -1,12 +1,12 @@
 package dev.claudejob.controller.owner;
 
-import dev.claudejob.api.ClaudeRun;
+import dev.claudejob.api.OwnerStatus;
 import dev.claudejob.api.Resource;
-import dev.claudejob.api.RunBook;
-import dev.claudejob.api.RunOrder;
-import dev.claudejob.api.RunSpec;
-import dev.claudejob.controller.Api;
+import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.RunOrder;
+import dev.claudejob.api.run.RunSpec;
 import dev.claudejob.controller.Services;
+import dev.claudejob.controller.cluster.Api;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.util.List;
 import java.util.Map;
@@ -19,8 +19,8 @@ public final class OwnedRuns {
     private OwnedRuns() {}
 
     /** Oldest first. */
-    public static List<ClaudeRun> gather(Services services, Resource<?, ?> owner, RunBook recorded) {
-        List<ClaudeRun> cached = services.watches().runsOf(owner);
+    public static List<ClaudeRun> gather(Services services, Resource<?, ?> owner, OwnerStatus recorded) {
+        List<ClaudeRun> cached = services.caches().runsOf(owner);
         Set<String> names = cached.stream().map(ClaudeRun::name).collect(Collectors.toSet());
         // An active run that the cache lacks is either deleted or too new for it; only the server knows which.
         Stream<ClaudeRun> uncached = recorded.activeRuns().stream()
@@ -42,7 +42,7 @@ public final class OwnedRuns {
                 .toList();
     }
 
-    public static long count(List<ClaudeRun> runs, RunBook recorded) {
+    public static long count(List<ClaudeRun> runs, OwnerStatus recorded) {
         return Math.max(
                 recorded.runCount(),
                 runs.isEmpty() ? 0 : runs.getLast().getSpec().origin().number());

@@ -2,7 +2,7 @@ package dev.claudejob.controller.owner;
 
 import dev.claudejob.api.Conditions;
 import dev.claudejob.api.InvalidSpecException;
-import dev.claudejob.controller.Api;
+import dev.claudejob.controller.cluster.Api;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 

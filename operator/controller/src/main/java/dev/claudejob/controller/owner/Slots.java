@@ -2,9 +2,9 @@ package dev.claudejob.controller.owner;
 
 import dev.claudejob.api.Fields;
 import dev.claudejob.api.Names;
+import dev.claudejob.api.OwnerStatus;
 import dev.claudejob.api.Resource;
-import dev.claudejob.api.RunBook;
-import dev.claudejob.controller.Api;
+import dev.claudejob.controller.cluster.Api;
 import dev.claudejob.core.Times;
 import dev.claudejob.core.schedule.DeadlineRule;
 import dev.claudejob.core.schedule.GoDuration;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Slots(
         Resource<?, ?> owner,
-        RunBook recorded,
+        OwnerStatus recorded,
         @Nullable Schedule schedule,
         @Nullable Instant lastRun) {
     /** Timers count elapsed time, so a long one would miss a correction of the clock. */

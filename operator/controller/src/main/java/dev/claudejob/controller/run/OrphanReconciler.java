@@ -1,9 +1,10 @@
 package dev.claudejob.controller.run;
 
-import dev.claudejob.api.ClaudeRun;
-import dev.claudejob.controller.Api;
+import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.controller.Services;
-import dev.claudejob.controller.Watch;
+import dev.claudejob.controller.cluster.Api;
+import dev.claudejob.controller.cluster.ResourceCache;
+import dev.claudejob.controller.run.observe.PodHold;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
@@ -19,11 +20,11 @@ public final class OrphanReconciler implements Reconciler<Pod> {
     private static final Duration RECHECK = Duration.ofSeconds(5);
 
     private final KubernetesClient client;
-    private final Watch<Pod> pods;
+    private final ResourceCache<Pod> pods;
 
     public OrphanReconciler(Services services) {
         client = services.client();
-        pods = services.watches().pods;
+        pods = services.caches().pods;
     }
 
     @Override

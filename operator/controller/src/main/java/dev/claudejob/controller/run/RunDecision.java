@@ -1,14 +1,14 @@
 package dev.claudejob.controller.run;
 
-import dev.claudejob.api.RunStatus;
+import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.core.status.Progress;
 import dev.claudejob.core.status.Report;
-import dev.claudejob.core.status.Standing;
+import dev.claudejob.core.status.StatusSummary;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** What to do about an unfinished run. */
-sealed interface RunDecision {
+public sealed interface RunDecision {
 
     /** Records where the run stands, and looks again by the given time. */
     record Show(Report report, Instant recheckAt) implements RunDecision {}
@@ -29,5 +29,5 @@ sealed interface RunDecision {
     record Finish(Report report) implements RunDecision {}
 
     /** @param resume whether it must continue an earlier pod's conversation */
-    record NewPod(Progress inherited, boolean resume, Standing standing) implements RunDecision {}
+    record NewPod(Progress inherited, boolean resume, StatusSummary summary) implements RunDecision {}
 }

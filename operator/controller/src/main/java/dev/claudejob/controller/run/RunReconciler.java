@@ -2,20 +2,28 @@ package dev.claudejob.controller.run;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.claudejob.api.ClaudeRun;
 import dev.claudejob.api.InvalidSpecException;
-import dev.claudejob.api.LockSpec;
-import dev.claudejob.api.RunStatus;
-import dev.claudejob.api.ValidJob;
-import dev.claudejob.controller.Api;
+import dev.claudejob.api.job.LockSpec;
+import dev.claudejob.api.job.ValidJob;
+import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.controller.Services;
 import dev.claudejob.controller.Settings;
+import dev.claudejob.controller.cluster.Api;
+import dev.claudejob.controller.early.PreparedRuns;
 import dev.claudejob.controller.metrics.OperatorMetrics;
+import dev.claudejob.controller.run.admission.Locks;
+import dev.claudejob.controller.run.admission.Neighbours;
+import dev.claudejob.controller.run.observe.PodFacts;
+import dev.claudejob.controller.run.observe.PodObserver;
+import dev.claudejob.controller.run.observe.PodStart;
+import dev.claudejob.controller.run.pod.Plans;
+import dev.claudejob.controller.run.pod.PodFactory;
 import dev.claudejob.core.Times;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.Report;
-import dev.claudejob.core.status.Standing;
+import dev.claudejob.core.status.StatusSummary;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
@@ -39,8 +47,8 @@ public final class RunReconciler implements Reconciler<ClaudeRun> {
     private static final Set<Reason> ABANDONS_POD = Set.of(Reason.PodCannotStart, Reason.PodLost, Reason.Cancelled);
 
     private final Services services;
-    private final PodWatch pods;
-    private final RunLog log;
+    private final PodObserver pods;
+    private final RunStatusWriter log;
 
     /** Runs that name the same lock are admitted one at a time, or two could find it free. */
     private final List<Object> lockMonitors =
@@ -48,13 +56,13 @@ public final class RunReconciler implements Reconciler<ClaudeRun> {
 
     public RunReconciler(Services services, OperatorMetrics metrics) {
         this.services = services;
-        this.pods = new PodWatch(services);
-        this.log = new RunLog(services, metrics);
+        this.pods = new PodObserver(services);
+        this.log = new RunStatusWriter(services, metrics);
     }
 
     @Override
     public List<EventSource<?, ClaudeRun>> prepareEventSources(EventSourceContext<ClaudeRun> context) {
-        return services.watches().runs.attach(context);
+        return services.caches().runs.attach(context);
     }
 
     @Override
@@ -89,7 +97,10 @@ public final class RunReconciler implements Reconciler<ClaudeRun> {
             services.settings().refuseOwnNamespace(run);
             job = ValidJob.of(run.readableSpec().template());
         } catch (InvalidSpecException e) {
-            record(context, run.status().endedWith(Standing.failed(Reason.PodCannotStart, e.getMessage()), now), now);
+            record(
+                    context,
+                    run.status().endedWith(StatusSummary.failed(Reason.PodCannotStart, e.getMessage()), now),
+                    now);
             return Optional.empty();
         }
         RunSnapshot.Observed pod = pods.observe(run, now);
@@ -97,7 +108,7 @@ public final class RunReconciler implements Reconciler<ClaudeRun> {
             if (PreparedRuns.outdated(
                     run,
                     job,
-                    Api.owner(run).flatMap(owner -> services.watches().jobs.get(run.namespace(), owner.getName())),
+                    Api.owner(run).flatMap(owner -> services.caches().jobs.get(run.namespace(), owner.getName())),
                     now)) {
                 services.client().resource(run).delete();
                 return Optional.empty();
@@ -158,7 +169,7 @@ public final class RunReconciler implements Reconciler<ClaudeRun> {
                     context,
                     now);
         }
-        var report = new Report(0, wanted.standing(), wanted.inherited(), null, null);
+        var report = new Report(0, wanted.summary(), wanted.inherited(), null, null);
         record(context, RunStatus.of(run, snapshot.placement(new PodFacts(pod)), report), now);
         return Optional.of(now.plusSeconds(5));
     }
@@ -168,7 +179,7 @@ public final class RunReconciler implements Reconciler<ClaudeRun> {
         log.record(context, status, now);
         ClaudeRun run = context.getPrimaryResource();
         boolean finished = status.phase().finished();
-        for (Pod pod : services.watches().podsOf(run)) {
+        for (Pod pod : services.caches().podsOf(run)) {
             var facts = new PodFacts(pod);
             if (finished && ((ABANDONS_POD.contains(status.reason()) && !facts.ended()) || nothingToSee(run, status))) {
                 delete(facts);

@@ -1,10 +1,13 @@
 package dev.claudejob.controller.run;
 
+import dev.claudejob.controller.run.admission.Admission;
+import dev.claudejob.controller.run.observe.PodLoss;
+import dev.claudejob.controller.run.observe.PodStart;
 import dev.claudejob.core.Times;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.Report;
-import dev.claudejob.core.status.Standing;
+import dev.claudejob.core.status.StatusSummary;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -21,7 +24,7 @@ final class RunRules {
     static RunDecision decide(RunSnapshot snapshot, Instant now) {
         Report report = snapshot.report();
         RunSnapshot.Observed pod = snapshot.pod();
-        Optional<Standing> cancelled = Admission.cancellation(snapshot);
+        Optional<StatusSummary> cancelled = Admission.cancellation(snapshot);
         if (pod == null) {
             if (cancelled.isPresent()) {
                 return new RunDecision.Finish(report.endedWith(cancelled.get(), now));
@@ -31,9 +34,9 @@ final class RunRules {
                     : new RunDecision.Finish(report.endedWith(PodLoss.vanished(report), now));
         }
         // A sidecar that waited in vain for the agent's container knows only that time ran out.
-        boolean blamesTheClock = report.standing().reason() == Reason.NotEnoughTime
+        boolean blamesTheClock = report.summary().reason() == Reason.NotEnoughTime
                 && !pod.facts().agentStarted();
-        if (report.standing().phase().finished() && !blamesTheClock) {
+        if (report.summary().phase().finished() && !blamesTheClock) {
             return new RunDecision.Finish(report);
         }
         if (pod.facts().ended()) {
@@ -44,27 +47,27 @@ final class RunRules {
         boolean silent = Times.reached(now, pod.silentSince().plus(SILENCE));
         Instant deadline = snapshot.window().deadline();
         boolean started = pod.facts().agentStarted()
-                || (report.number() > 0 && !blamesTheClock && report.standing().phase() != Phase.Pending);
+                || (report.number() > 0 && !blamesTheClock && report.summary().phase() != Phase.Pending);
         if (silent && Times.reached(now, deadline) && (started || cancelled.isPresent())) {
             return new RunDecision.Finish(report.endedWith(cancelled.orElseGet(() -> PodLoss.silent(report)), now));
         }
         if (cancelled.isPresent()) {
             Phase phase = snapshot.run().status().phase() == Phase.Pending ? Phase.Pending : Phase.Running;
             return new RunDecision.StopPod(report.with(
-                    Standing.of(phase, Reason.Cancelled, cancelled.get().message())));
+                    StatusSummary.of(phase, Reason.Cancelled, cancelled.get().message())));
         }
         if (!started) {
             return PodStart.decide(snapshot, pod, now);
         }
         Instant recheckAt = now.isBefore(deadline) ? Times.earlier(now.plus(RECHECK), deadline) : now.plusSeconds(2);
-        if (report.number() == 0 && report.standing().reason() == Reason.PodCannotStart) {
-            return new RunDecision.Show(report.with(Standing.STARTING), recheckAt);
+        if (report.number() == 0 && report.summary().reason() == Reason.PodCannotStart) {
+            return new RunDecision.Show(report.with(StatusSummary.STARTING), recheckAt);
         }
-        return new RunDecision.Show(silent ? report.with(unheard(report.standing(), pod)) : report, recheckAt);
+        return new RunDecision.Show(silent ? report.with(unheard(report.summary(), pod)) : report, recheckAt);
     }
 
-    private static Standing unheard(Standing last, RunSnapshot.Observed pod) {
-        return Standing.of(
+    private static StatusSummary unheard(StatusSummary last, RunSnapshot.Observed pod) {
+        return StatusSummary.of(
                 last.phase(),
                 last.reason(),
                 "Nothing has been heard from the pod since %s; it may still be working, so it is not replaced. Check its node."

@@ -2,14 +2,18 @@ package dev.claudejob.controller.run;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.claudejob.api.ClaudeRun;
-import dev.claudejob.api.RunStatus;
-import dev.claudejob.api.ValidJob;
-import dev.claudejob.controller.Api;
+import dev.claudejob.api.job.ValidJob;
+import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.RunStatus;
+import dev.claudejob.controller.cluster.Api;
+import dev.claudejob.controller.run.admission.Admission;
+import dev.claudejob.controller.run.admission.Neighbours;
+import dev.claudejob.controller.run.observe.PodFacts;
+import dev.claudejob.controller.run.pod.Plans;
 import dev.claudejob.core.Times;
 import dev.claudejob.core.budget.Window;
 import dev.claudejob.core.status.Report;
-import dev.claudejob.core.status.Standing;
+import dev.claudejob.core.status.StatusSummary;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pod null before the first, or if the recorded one no longer exists
  */
-record RunSnapshot(
+public record RunSnapshot(
         ClaudeRun run,
         ValidJob job,
         Neighbours neighbours,
@@ -30,29 +34,29 @@ record RunSnapshot(
      * @param silentSince when the log last gave anything, or when this operator began to listen
      * @param warning the latest warning event, fetched only for a pod that is slow to start
      */
-    record Observed(
+    public record Observed(
             PodFacts facts,
             @Nullable Report heard,
             Instant silentSince,
             @Nullable String warning) {}
 
-    Window window() {
+    public Window window() {
         return job.window(run.getSpec());
     }
 
     /** When to stop waiting for another run. After downtime that one may have ended unrecorded, so even a run with no slack waits a moment. */
-    Instant patienceEnd() {
+    public Instant patienceEnd() {
         return Times.earlier(
                 Times.later(window().slackEnd(Duration.ZERO), Api.createdAt(run).plus(Admission.RECHECK)),
                 window().latestStart(false));
     }
 
-    RunStatus.Placement placement() {
+    public RunStatus.Placement placement() {
         RunStatus.Placement recorded = run.status().placement();
         return pod == null || pod.facts.name().equals(recorded.podName()) ? recorded : placement(pod.facts);
     }
 
-    RunStatus.Placement placement(PodFacts newPod) {
+    public RunStatus.Placement placement(PodFacts newPod) {
         return new RunStatus.Placement(
                 requireNonNullElse(run.status().startTime(), newPod.createdAt()),
                 newPod.name(),
@@ -62,22 +66,22 @@ record RunSnapshot(
     }
 
     /** The newest that is known. After a restart the log is read from its start, and status must not go back. */
-    Report report() {
+    public Report report() {
         Report recorded = run.status().report();
         if (pod == null) {
             return recorded;
         }
         Report known = pod.facts.name().equals(run.status().podName())
                 ? recorded
-                : recorded.numbered(0).with(Standing.STARTING);
+                : recorded.numbered(0).with(StatusSummary.STARTING);
         return pod.heard != null && pod.heard.number() >= known.number() ? pod.heard : known;
     }
 
-    static long podNumber(@Nullable String podName) {
+    public static long podNumber(@Nullable String podName) {
         return podName == null ? 0 : Long.parseLong(podName.substring(podName.lastIndexOf('-') + 1));
     }
 
-    static String podAfter(ClaudeRun run, @Nullable String podName) {
+    public static String podAfter(ClaudeRun run, @Nullable String podName) {
         return run.name() + "-" + (podNumber(podName) + 1);
     }
 }

@@ -21,15 +21,15 @@ import org.jspecify.annotations.Nullable;
 final class Scores {
     private Scores() {}
 
-    static List<CellStatus> cells(ValidSuite suite, SuiteRecord record, boolean ended) {
+    static List<CellStatus> cells(ValidSuite suite, ExecutionProgress progress, boolean ended) {
         Map<Cell, Double> costs = new HashMap<>();
         suite.trials()
-                .forEach(trial -> record.runs(trial)
-                        .forEach(run -> costs.merge(trial.cell(), SuiteRecord.cost(run.status()), Double::sum)));
+                .forEach(trial -> progress.runs(trial)
+                        .forEach(run -> costs.merge(trial.cell(), ExecutionProgress.cost(run.status()), Double::sum)));
         List<String> keys = suite.keys();
         return suite.cells().stream()
                 .map(cell -> {
-                    String results = record.board.results(keys, cell, suite.repeats());
+                    String results = progress.board.results(keys, cell, suite.repeats());
                     Scoreboard.Tally tally = Scoreboard.Tally.of(results, ended);
                     return new CellStatus(
                             cell.version(),
@@ -49,8 +49,8 @@ final class Scores {
         return costUSD > 0 ? Cost.round(costUSD) : null;
     }
 
-    static SuiteStep verdict(ValidSuite suite, SuiteRecord record) {
-        List<CellStatus> cells = cells(suite, record, true);
+    static SuiteStep verdict(ValidSuite suite, ExecutionProgress progress) {
+        List<CellStatus> cells = cells(suite, progress, true);
         long passed = cells.stream().mapToLong(CellStatus::passed).sum();
         long errors = cells.stream().mapToLong(CellStatus::errors).sum();
         String score = "%d of %d scored runs passed"
@@ -62,7 +62,7 @@ final class Scores {
                     Phase.Failed,
                     "ErrorsLeft",
                     "%s, and %d more could not be scored (%s); request a run to try only those again."
-                            .formatted(score, errors, causes(suite, record)));
+                            .formatted(score, errors, causes(suite, progress)));
         }
         double least = requireNonNullElse(suite.spec().minPassRate(), 0.0);
         List<String> below = cells.stream()
@@ -79,10 +79,10 @@ final class Scores {
                                 .formatted(Text.excerpt(String.join(" and ", below), 800), least));
     }
 
-    private static String causes(ValidSuite suite, SuiteRecord record) {
+    private static String causes(ValidSuite suite, ExecutionProgress progress) {
         Map<String, Long> counts = suite.trials().stream()
-                .filter(trial -> !record.board.get(trial).scored())
-                .map(record::runs)
+                .filter(trial -> !progress.board.get(trial).scored())
+                .map(progress::runs)
                 .collect(Collectors.groupingBy(
                         tries -> tries.isEmpty()
                                 ? "not started in time"

@@ -8,8 +8,8 @@ import dev.claudejob.api.suite.ClaudeSuite;
 import dev.claudejob.api.suite.SuiteSpec;
 import dev.claudejob.api.suite.SuiteStatus;
 import dev.claudejob.api.suite.ValidSuite;
-import dev.claudejob.controller.Api;
 import dev.claudejob.controller.Services;
+import dev.claudejob.controller.cluster.Api;
 import dev.claudejob.controller.owner.OwnedRuns;
 import dev.claudejob.controller.owner.Problem;
 import dev.claudejob.controller.owner.Slots;
@@ -42,7 +42,7 @@ public final class SuiteReconciler implements Reconciler<ClaudeSuite> {
 
     public SuiteReconciler(Services services) {
         this.services = services;
-        services.watches().suites.onChange(change -> {
+        services.caches().suites.onChange(change -> {
             if (change.deleted()) {
                 checkedByUid.remove(change.latest().getMetadata().getUid());
             }
@@ -51,7 +51,7 @@ public final class SuiteReconciler implements Reconciler<ClaudeSuite> {
 
     @Override
     public List<EventSource<?, ClaudeSuite>> prepareEventSources(EventSourceContext<ClaudeSuite> context) {
-        return services.watches().suites.attach(context);
+        return services.caches().suites.attach(context);
     }
 
     @Override
@@ -94,14 +94,19 @@ public final class SuiteReconciler implements Reconciler<ClaudeSuite> {
 
     /** @return when to look again */
     private Instant advance(SuiteSnapshot snapshot, Context<ClaudeSuite> context, Instant now) {
-        Optional<Opening> opening = Opening.next(snapshot, now);
-        if (opening.isPresent()) {
+        Optional<ExecutionStart> start = ExecutionStart.next(snapshot, now);
+        if (start.isPresent()) {
             SuiteStep starting =
                     SuiteStep.pause(Phase.Pending, Reason.Starting.name(), "The execution is starting.", null);
             write(
                     context,
                     SuiteReport.executing(
-                            snapshot, SuiteRecord.of(snapshot, opening.get(), now), opening.get(), starting, null, now),
+                            snapshot,
+                            ExecutionProgress.of(snapshot, start.get(), now),
+                            start.get(),
+                            starting,
+                            null,
+                            now),
                     now);
             return now;
         }
@@ -116,8 +121,8 @@ public final class SuiteReconciler implements Reconciler<ClaudeSuite> {
     /** Each create is decided anew: after a crash it may find a run that serves another trial. */
     private Instant execute(SuiteSnapshot gathered, Context<ClaudeSuite> context, Instant now) {
         SuiteSnapshot snapshot = gathered;
-        SuiteRecord record = SuiteRecord.of(snapshot);
-        SuiteStep step = SuiteRules.decide(snapshot, record, now);
+        ExecutionProgress progress = ExecutionProgress.of(snapshot);
+        SuiteStep step = SuiteRules.decide(snapshot, progress, now);
         Problem problem = null;
         if (step.start() != null) {
             Api.confirmCurrent(services.client(), snapshot.suite());
@@ -125,15 +130,15 @@ public final class SuiteReconciler implements Reconciler<ClaudeSuite> {
         try {
             while (step.start() != null) {
                 snapshot = snapshot.plus(
-                        services.createOrFind(SuiteRuns.next(snapshot, record, step.start(), now), snapshot.suite()));
-                record = SuiteRecord.of(snapshot);
-                step = SuiteRules.decide(snapshot, record, now);
+                        services.createOrFind(SuiteRuns.next(snapshot, progress, step.start(), now), snapshot.suite()));
+                progress = ExecutionProgress.of(snapshot);
+                step = SuiteRules.decide(snapshot, progress, now);
             }
         } catch (KubernetesClientException e) {
             problem = Problem.ofRefusedRun(e);
         }
-        write(context, SuiteReport.executing(snapshot, record, null, step, problem, now), now);
-        record.surplus().forEach(run -> services.client().resource(run).delete());
+        write(context, SuiteReport.executing(snapshot, progress, null, step, problem, now), now);
+        progress.surplus().forEach(run -> services.client().resource(run).delete());
         // A request or a slot may have been waiting for the end.
         return step.phase().finished()
                 ? now
@@ -145,7 +150,7 @@ public final class SuiteReconciler implements Reconciler<ClaudeSuite> {
         if (status.equals(suite.getStatus())) {
             return;
         }
-        services.writeStatus(services.watches().suites, context, new ClaudeSuite(), status);
+        services.writeStatus(services.caches().suites, context, new ClaudeSuite(), status);
         String reason = requireNonNull(status.reason());
         if (!reason.equals(suite.status().reason())) {
             boolean calm = Set.of("Scheduled", "Suspended", "Starting", "Working", "Completed")

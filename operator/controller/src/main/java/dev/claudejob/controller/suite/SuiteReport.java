@@ -1,8 +1,8 @@
 package dev.claudejob.controller.suite;
 
-import dev.claudejob.api.ClaudeRun;
 import dev.claudejob.api.Conditions;
 import dev.claudejob.api.Conditions.Health;
+import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.suite.ClaudeSuite;
 import dev.claudejob.api.suite.Scoreboard;
 import dev.claudejob.api.suite.SuiteStatus;
@@ -25,8 +25,8 @@ final class SuiteReport {
 
     static SuiteStatus executing(
             SuiteSnapshot snapshot,
-            SuiteRecord record,
-            @Nullable Opening opening,
+            ExecutionProgress progress,
+            @Nullable ExecutionStart start,
             SuiteStep step,
             @Nullable Problem problem,
             Instant now) {
@@ -41,8 +41,8 @@ final class SuiteReport {
             conditions.set(
                     Conditions.LAST_RUN_SUCCEEDED, step.phase() == Phase.Succeeded, step.reason(), step.message());
         }
-        List<CellStatus> cells = Scores.cells(snapshot.valid(), record, ended);
-        Instant lastSlot = opening == null || opening.slot() == null ? recorded.lastScheduleTime() : opening.slot();
+        List<CellStatus> cells = Scores.cells(snapshot.valid(), progress, ended);
+        Instant lastSlot = start == null || start.slot() == null ? recorded.lastScheduleTime() : start.slot();
         return new SuiteStatus(
                 snapshot.suite().generation(),
                 conditions.list(),
@@ -53,13 +53,13 @@ final class SuiteReport {
                 sum(cells, CellStatus::failed),
                 sum(cells, CellStatus::errors),
                 sum(cells, cell -> cell.results().length()),
-                Scores.known(record.costUSD()),
+                Scores.known(progress.costUSD()),
                 cells,
-                ended ? record.execution().endedAt(now) : record.execution(),
-                Opening.slots(snapshot, lastSlot).next(now),
+                ended ? progress.execution().endedAt(now) : progress.execution(),
+                ExecutionStart.slots(snapshot, lastSlot).next(now),
                 lastSlot,
-                opening == null || opening.request() == null ? recorded.lastRequest() : opening.request(),
-                record.active.stream().map(ClaudeRun::name).toList(),
+                start == null || start.request() == null ? recorded.lastRequest() : start.request(),
+                progress.active.stream().map(ClaudeRun::name).toList(),
                 OwnedRuns.count(snapshot.runs(), recorded));
     }
 
@@ -92,7 +92,7 @@ final class SuiteReport {
                 state.phase(),
                 state.reason(),
                 state.message(),
-                Opening.slots(snapshot, recorded.lastScheduleTime()).next(now));
+                ExecutionStart.slots(snapshot, recorded.lastScheduleTime()).next(now));
     }
 
     private static Phase phaseOf(Condition verdict) {

@@ -3,8 +3,8 @@ package dev.claudejob.controller.suite;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.claudejob.api.ClaudeRun;
-import dev.claudejob.api.RunStatus;
+import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.api.suite.Execution;
 import dev.claudejob.api.suite.Trial;
 import dev.claudejob.api.suite.ValidSuite;
@@ -31,17 +31,17 @@ final class SuiteRules {
 
     private SuiteRules() {}
 
-    static SuiteStep decide(SuiteSnapshot snapshot, SuiteRecord record, Instant now) {
+    static SuiteStep decide(SuiteSnapshot snapshot, ExecutionProgress progress, Instant now) {
         ValidSuite suite = snapshot.valid();
-        Execution execution = record.execution();
+        Execution execution = progress.execution();
         Instant lastStart = Times.later(
-                record.window().slackEnd(Duration.ZERO),
+                progress.window().slackEnd(Duration.ZERO),
                 execution.scheduledTime().plus(LEAST_TIME_TO_START));
-        List<Trial> open = record.open().stream()
-                .filter(trial -> Times.later(now, notBefore(trial, record)).isBefore(lastStart))
+        List<Trial> open = progress.open().stream()
+                .filter(trial -> Times.later(now, notBefore(trial, progress)).isBefore(lastStart))
                 .toList();
         // Without a schedule the deadline starts anew on resuming, so it cannot be missed meanwhile.
-        if (suite.spec().suspended() && !(suite.schedule() == null ? record.open() : open).isEmpty()) {
+        if (suite.spec().suspended() && !(suite.schedule() == null ? progress.open() : open).isEmpty()) {
             return SuiteStep.pause(
                     Phase.Pending,
                     "Suspended",
@@ -51,13 +51,13 @@ final class SuiteRules {
         Execution.Hold hold = execution.hold();
         if (hold != null
                 && !hold.until().isBefore(Times.earlier(lastStart, execution.deadline()))
-                && !record.open().isEmpty()) {
-            return drain(record, stopped(hold));
+                && !progress.open().isEmpty()) {
+            return drain(progress, stopped(hold));
         }
         if (open.isEmpty()) {
-            return record.active.isEmpty()
-                    ? Scores.verdict(suite, record)
-                    : outage(record).orElse(SuiteStep.working(record.active, null, null));
+            return progress.active.isEmpty()
+                    ? Scores.verdict(suite, progress)
+                    : outage(progress).orElse(SuiteStep.working(progress.active, null, null));
         }
 
         if (hold != null && now.isBefore(hold.until())) {
@@ -67,29 +67,29 @@ final class SuiteRules {
                     "No more runs start until %s. %s".formatted(hold.until(), hold.message()),
                     hold.until());
         }
-        boolean affordable = canAffordAnother(suite, record);
-        if (!affordable && record.active.isEmpty()) {
+        boolean affordable = canAffordAnother(suite, progress);
+        if (!affordable && progress.active.isEmpty()) {
             return SuiteStep.end(
                     Phase.Failed,
                     Reason.CostLimit.name(),
                     "Stopped at %s USD with %d runs left, as one more could pass maxCostUSD, %s; raise it%s, and only those run."
                             .formatted(
-                                    record.costUSD(),
+                                    progress.costUSD(),
                                     open.size(),
                                     suite.spec().maxCostUSD(),
                                     suite.schedule() == null ? "" : " and request a run"));
         }
-        return outage(record).orElseGet(() -> {
-            boolean room = affordable && record.active.size() < capacity(snapshot, record);
+        return outage(progress).orElseGet(() -> {
+            boolean room = affordable && progress.active.size() < capacity(snapshot, progress);
             Optional<Trial> next = open.stream()
-                    .filter(trial -> room && Times.reached(now, notBefore(trial, record)))
+                    .filter(trial -> room && Times.reached(now, notBefore(trial, progress)))
                     .min(Comparator.comparingInt(
-                            trial -> record.board.get(trial).errors()));
+                            trial -> progress.board.get(trial).errors()));
             return SuiteStep.working(
-                    record.active,
+                    progress.active,
                     next.orElse(null),
                     open.stream()
-                            .map(trial -> notBefore(trial, record))
+                            .map(trial -> notBefore(trial, progress))
                             .filter(now::isBefore)
                             .min(Comparator.naturalOrder())
                             .orElse(lastStart));
@@ -97,8 +97,8 @@ final class SuiteRules {
     }
 
     /** Runs in flight have been paid for, so the verdict waits for them. */
-    private static SuiteStep drain(SuiteRecord record, SuiteStep verdict) {
-        return record.active.isEmpty()
+    private static SuiteStep drain(ExecutionProgress progress, SuiteStep verdict) {
+        return progress.active.isEmpty()
                 ? verdict
                 : SuiteStep.pause(Phase.Running, verdict.reason(), verdict.message(), null);
     }
@@ -114,8 +114,8 @@ final class SuiteRules {
     }
 
     /** A plain 429 or a server error may be one case's own, and holds nothing back. */
-    private static Optional<SuiteStep> outage(SuiteRecord record) {
-        return record.active.stream()
+    private static Optional<SuiteStep> outage(ExecutionProgress progress) {
+        return progress.active.stream()
                 .map(ClaudeRun::status)
                 .filter(run -> run.phase() == Phase.Waiting
                         && (run.reason() == Reason.UsageLimit
@@ -134,9 +134,9 @@ final class SuiteRules {
     }
 
     /** One run goes ahead to find the commit to pin, or whether an overload that was given up on has cleared. */
-    private static long capacity(SuiteSnapshot snapshot, SuiteRecord record) {
+    private static long capacity(SuiteSnapshot snapshot, ExecutionProgress progress) {
         boolean unpinned = snapshot.valid().spec().template().path("workspace").has("git")
-                && record.execution().commit() == null;
+                && progress.execution().commit() == null;
         boolean gaveUpOnOverload = snapshot.runs().stream()
                 .map(ClaudeRun::status)
                 .filter(run -> run.completionTime() != null)
@@ -146,18 +146,18 @@ final class SuiteRules {
         return unpinned || gaveUpOnOverload ? 1 : snapshot.valid().parallelism();
     }
 
-    private static boolean canAffordAnother(ValidSuite suite, SuiteRecord record) {
+    private static boolean canAffordAnother(ValidSuite suite, ExecutionProgress progress) {
         Double cap = suite.spec().maxCostUSD();
         return cap == null
                 || suite.runCostUSD() == null
-                || Cost.round(record.committedUSD() + suite.runCostUSD()) <= cap;
+                || Cost.round(progress.committedUSD() + suite.runCostUSD()) <= cap;
     }
 
-    private static Instant notBefore(Trial trial, SuiteRecord record) {
-        int errors = record.board.get(trial).errors();
-        Instant ended = errors == 0 || record.runs(trial).isEmpty()
+    private static Instant notBefore(Trial trial, ExecutionProgress progress) {
+        int errors = progress.board.get(trial).errors();
+        Instant ended = errors == 0 || progress.runs(trial).isEmpty()
                 ? null
-                : record.runs(trial).getLast().status().completionTime();
+                : progress.runs(trial).getLast().status().completionTime();
         return ended == null
                 ? Instant.EPOCH
                 : Times.earlier(

@@ -1,10 +1,10 @@
 package dev.claudejob.controller.suite;
 
-import dev.claudejob.api.ClaudeRun;
-import dev.claudejob.api.ContentHash;
-import dev.claudejob.api.JobSpec;
-import dev.claudejob.api.RunSpec;
-import dev.claudejob.api.ValidJob;
+import dev.claudejob.api.job.ContentHash;
+import dev.claudejob.api.job.JobSpec;
+import dev.claudejob.api.job.ValidJob;
+import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.RunSpec;
 import dev.claudejob.api.suite.ClaudeSuite;
 import dev.claudejob.api.suite.Execution;
 import dev.claudejob.api.suite.SuiteOrigin;
@@ -20,11 +20,11 @@ final class SuiteRuns {
     private SuiteRuns() {}
 
     /** The name depends only on what is recorded, so that a reconcile repeated after a crash asks for the same run. */
-    static ClaudeRun next(SuiteSnapshot snapshot, SuiteRecord record, Trial trial, Instant now) {
+    static ClaudeRun next(SuiteSnapshot snapshot, ExecutionProgress progress, Trial trial, Instant now) {
         ClaudeSuite suite = snapshot.suite();
         ValidSuite.Case one = snapshot.valid().caseOf(trial);
-        Execution execution = record.execution();
-        Window window = record.window();
+        Execution execution = progress.execution();
+        Window window = progress.window();
         JobSpec work = snapshot.valid().work(trial, window);
         long number = OwnedRuns.count(snapshot.runs(), suite.status()) + 1;
         var place = new SuiteOrigin(

@@ -1,6 +1,6 @@
 package dev.claudejob.controller.suite;
 
-import dev.claudejob.api.ClaudeRun;
+import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.suite.ClaudeSuite;
 import dev.claudejob.api.suite.ValidSuite;
 import dev.claudejob.controller.owner.OwnedRuns;

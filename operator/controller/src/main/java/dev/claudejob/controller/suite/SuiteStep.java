@@ -1,6 +1,6 @@
 package dev.claudejob.controller.suite;
 
-import dev.claudejob.api.ClaudeRun;
+import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.suite.Trial;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;

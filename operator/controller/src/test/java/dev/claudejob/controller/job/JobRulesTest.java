@@ -3,20 +3,20 @@ package dev.claudejob.controller.job;
 import static dev.claudejob.controller.Fixtures.at;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.claudejob.api.ClaudeJob;
-import dev.claudejob.api.ClaudeRun;
-import dev.claudejob.api.JobStatus;
 import dev.claudejob.api.Names;
-import dev.claudejob.api.Notifications;
-import dev.claudejob.api.RunSpec;
-import dev.claudejob.api.ValidJob;
+import dev.claudejob.api.job.ClaudeJob;
+import dev.claudejob.api.job.JobStatus;
+import dev.claudejob.api.job.Notifications;
+import dev.claudejob.api.job.ValidJob;
+import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.RunSpec;
 import dev.claudejob.controller.Fixtures;
-import dev.claudejob.controller.run.PreparedRuns;
+import dev.claudejob.controller.early.PreparedRuns;
 import dev.claudejob.core.budget.Budget;
 import dev.claudejob.core.budget.Window;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
-import dev.claudejob.core.status.Standing;
+import dev.claudejob.core.status.StatusSummary;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -158,9 +158,9 @@ class JobRulesTest {
     @Test
     void aPreparedRunIsTheSlotsOwnAndHoldsOnlyWhileNothingChanges() {
         job = Fixtures.job(MINUTELY);
-        assertThat(Starts.ahead(snapshot(), new RunRecord(snapshot(), at("00:00:10")), at("00:00:10")))
+        assertThat(DueRuns.ahead(snapshot(), new JobHistory(snapshot(), at("00:00:10")), at("00:00:10")))
                 .isEmpty();
-        ClaudeRun prepared = Starts.ahead(snapshot(), new RunRecord(snapshot(), at("00:00:40")), at("00:00:40"))
+        ClaudeRun prepared = DueRuns.ahead(snapshot(), new JobHistory(snapshot(), at("00:00:40")), at("00:00:40"))
                 .orElseThrow();
         ValidJob valid = ValidJob.of(job.getSpec());
 
@@ -189,7 +189,7 @@ class JobRulesTest {
     }
 
     private static void finish(ClaudeRun run, Phase phase, Reason reason) {
-        run.setStatus(run.status().endedWith(Standing.of(phase, reason, "Ended."), at("00:02:05")));
+        run.setStatus(run.status().endedWith(StatusSummary.of(phase, reason, "Ended."), at("00:02:05")));
     }
 
     private JobSnapshot snapshot() {
@@ -205,7 +205,7 @@ class JobRulesTest {
     }
 
     private Optional<ClaudeRun> due(Instant now) {
-        return Starts.next(snapshot(), new RunRecord(snapshot(), now), now);
+        return DueRuns.next(snapshot(), new JobHistory(snapshot(), now), now);
     }
 
     private List<ClaudeRun> reconcile(Instant now) {
@@ -215,7 +215,7 @@ class JobRulesTest {
         }
         // Through JSON, as the API server stores it.
         job.setStatus(Fixtures.YAML.clone(
-                JobReport.status(snapshot(), new RunRecord(snapshot(), now), Notifications.NONE, now)));
+                JobReport.status(snapshot(), new JobHistory(snapshot(), now), Notifications.NONE, now)));
         return List.copyOf(runs.subList(before, runs.size()));
     }
 }

@@ -4,18 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.claudejob.api.ClaudeJob;
-import dev.claudejob.api.ClaudeRun;
 import dev.claudejob.api.Conditions;
-import dev.claudejob.api.JobStatus;
-import dev.claudejob.api.Notifications;
-import dev.claudejob.api.RunStatus;
-import dev.claudejob.api.ValidJob;
+import dev.claudejob.api.job.ClaudeJob;
+import dev.claudejob.api.job.JobStatus;
+import dev.claudejob.api.job.Notifications;
+import dev.claudejob.api.job.ValidJob;
+import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.controller.Fixtures;
 import dev.claudejob.core.Json;
 import dev.claudejob.core.status.Report;
-import dev.claudejob.core.supervise.RunOptions;
-import dev.claudejob.core.supervise.RunPlan;
+import dev.claudejob.core.supervise.plan.RunOptions;
+import dev.claudejob.core.supervise.plan.RunPlan;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -45,11 +45,11 @@ class UpgradeTest {
                 JobSnapshot.Work.of(valid, job.getSpec().prompt()),
                 new JobSnapshot.Links(valid.ownDeadline(), List.of(), List.of()),
                 null);
-        var record = new RunRecord(snapshot, NOW);
+        var history = new JobHistory(snapshot, NOW);
 
-        JobStatus status = JobReport.status(snapshot, record, Notifications.NONE, NOW);
+        JobStatus status = JobReport.status(snapshot, history, Notifications.NONE, NOW);
 
-        assertThat(Starts.next(snapshot, record, NOW)).isEmpty();
+        assertThat(DueRuns.next(snapshot, history, NOW)).isEmpty();
         assertThat(status.lastSuccessfulSlot()).isEqualTo(run.getSpec().scheduledTime());
         assertThat(json(status).without("lastSuccessfulSlot").equals(stored.get("status")))
                 .isTrue();

@@ -3,17 +3,20 @@ package dev.claudejob.controller.run;
 import static dev.claudejob.controller.Fixtures.at;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.claudejob.api.ClaudeJob;
-import dev.claudejob.api.ClaudeRun;
-import dev.claudejob.api.JobStatus;
-import dev.claudejob.api.LockStatus;
-import dev.claudejob.api.RunSpec;
-import dev.claudejob.api.RunStatus;
-import dev.claudejob.api.ValidJob;
+import dev.claudejob.api.job.ClaudeJob;
+import dev.claudejob.api.job.JobStatus;
+import dev.claudejob.api.job.ValidJob;
+import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.LockStatus;
+import dev.claudejob.api.run.RunSpec;
+import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.controller.Fixtures;
+import dev.claudejob.controller.run.admission.Neighbours;
+import dev.claudejob.controller.run.pod.Plans;
+import dev.claudejob.controller.run.pod.PodFactory;
 import dev.claudejob.core.status.Progress;
-import dev.claudejob.core.status.Standing;
-import dev.claudejob.core.supervise.RunPlan;
+import dev.claudejob.core.status.StatusSummary;
+import dev.claudejob.core.supervise.plan.RunPlan;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
@@ -105,7 +108,7 @@ class GatesTest {
                 gone,
                 ValidJob.of(gone.getSpec().template()),
                 Fixtures.SETTINGS,
-                new RunDecision.NewPod(Progress.NONE, false, Standing.STARTING),
+                new RunDecision.NewPod(Progress.NONE, false, StatusSummary.STARTING),
                 at("08:00:00"));
 
         assertDecision(
@@ -120,15 +123,12 @@ class GatesTest {
 
     /** Takes the reason, then words of the message. */
     private static void assertDecision(RunDecision decision, String expected) {
-        Standing standing = switch (decision) {
-            case RunDecision.Show show -> show.report().standing();
-            case RunDecision.Unplaced unplaced -> unplaced.report().standing();
+        StatusSummary summary = switch (decision) {
+            case RunDecision.Show show -> show.report().summary();
+            case RunDecision.Unplaced unplaced -> unplaced.report().summary();
             default -> null;
         };
-        assertThat(
-                        standing == null
-                                ? decision.getClass().getSimpleName()
-                                : standing.reason() + " " + standing.message())
+        assertThat(summary == null ? decision.getClass().getSimpleName() : summary.reason() + " " + summary.message())
                 .containsSubsequence(expected.split(" ", 2));
     }
 

@@ -3,21 +3,25 @@ package dev.claudejob.controller.run;
 import static dev.claudejob.controller.Fixtures.at;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.claudejob.api.ClaudeRun;
-import dev.claudejob.api.JobSpec;
-import dev.claudejob.api.RunSpec;
-import dev.claudejob.api.RunStatus;
-import dev.claudejob.api.ValidJob;
+import dev.claudejob.api.job.JobSpec;
+import dev.claudejob.api.job.ValidJob;
+import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.RunSpec;
+import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.controller.Fixtures;
+import dev.claudejob.controller.run.admission.Neighbours;
+import dev.claudejob.controller.run.observe.PodFacts;
+import dev.claudejob.controller.run.pod.Plans;
+import dev.claudejob.controller.run.pod.PodFactory;
 import dev.claudejob.core.status.Cost;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Progress;
 import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.Report;
 import dev.claudejob.core.status.RetryStatus;
-import dev.claudejob.core.status.Standing;
+import dev.claudejob.core.status.StatusSummary;
 import dev.claudejob.core.status.Work;
-import dev.claudejob.core.supervise.RunPlan;
+import dev.claudejob.core.supervise.plan.RunPlan;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodStatus;
@@ -177,7 +181,7 @@ class RunRulesTest {
     }
 
     private static String describe(Report report) {
-        return report.standing().phase() + "/" + report.standing().reason();
+        return report.summary().phase() + "/" + report.summary().reason();
     }
 
     private RunSnapshot.Observed observed(String status, Report heard, boolean resuming) {
@@ -185,7 +189,7 @@ class RunRulesTest {
                 run,
                 ValidJob.of(run.getSpec().template()),
                 Fixtures.SETTINGS,
-                new RunDecision.NewPod(Progress.NONE, resuming, Standing.STARTING),
+                new RunDecision.NewPod(Progress.NONE, resuming, StatusSummary.STARTING),
                 at("05:00:00"));
         Pod pod = PodFactory.build(run, "second-1", plan, Fixtures.SETTINGS);
         pod.getMetadata().setCreationTimestamp(at("05:00:00").toString());
@@ -199,7 +203,7 @@ class RunRulesTest {
                 attempts, Work.NONE.plus(Duration.ZERO, 0, toolCalls), RetryStatus.NONE, Cost.NONE, null, null, null);
         return new Report(
                 1,
-                Standing.of(Phase.Running, Reason.Working, "Working."),
+                StatusSummary.of(Phase.Running, Reason.Working, "Working."),
                 progress,
                 null,
                 settled ? at("05:30:00") : null);

@@ -3,12 +3,12 @@ package dev.claudejob.controller.suite;
 import static dev.claudejob.controller.Fixtures.at;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.claudejob.api.ClaudeRun;
 import dev.claudejob.api.Conditions;
-import dev.claudejob.api.ContentHash;
 import dev.claudejob.api.Prompts;
-import dev.claudejob.api.RunStatus;
-import dev.claudejob.api.ValidJob;
+import dev.claudejob.api.job.ContentHash;
+import dev.claudejob.api.job.ValidJob;
+import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.api.suite.ClaudeSuite;
 import dev.claudejob.api.suite.SuiteSpec;
 import dev.claudejob.api.suite.SuiteStatus;
@@ -21,7 +21,7 @@ import dev.claudejob.core.status.Progress;
 import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.Report;
 import dev.claudejob.core.status.RetryStatus;
-import dev.claudejob.core.status.Standing;
+import dev.claudejob.core.status.StatusSummary;
 import dev.claudejob.core.status.Work;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.time.Duration;
@@ -99,7 +99,7 @@ class SuiteRulesTest {
                         suite.status().passed(),
                         suite.status().errors()))
                 .containsExactly(Phase.Succeeded, 2L, 0L);
-        assertThat(SuiteRecord.of(snapshot()).surplus()).containsExactly(runs.getFirst());
+        assertThat(ExecutionProgress.of(snapshot()).surplus()).containsExactly(runs.getFirst());
     }
 
     @ParameterizedTest
@@ -130,7 +130,7 @@ class SuiteRulesTest {
                 waiting.status().placement(),
                 new Report(
                         1,
-                        Standing.of(Phase.Waiting, cause, "m"),
+                        StatusSummary.of(Phase.Waiting, cause, "m"),
                         new Progress(1, Work.NONE, retry, Cost.NONE, null, null, null),
                         null,
                         null)));
@@ -163,7 +163,7 @@ class SuiteRulesTest {
         reconcile().forEach(run -> end(run, Reason.Completed, null));
         apply(1, HOUR);
         reconcile();
-        assertThat(SuiteRecord.of(snapshot()).surplus()).isEmpty();
+        assertThat(ExecutionProgress.of(snapshot()).surplus()).isEmpty();
         apply(5, HOUR);
 
         assertThat(reconcile()).isEmpty();
@@ -205,11 +205,11 @@ class SuiteRulesTest {
     @Test
     void aCrashBeforeStatusIsWrittenRepeatsNoRun() {
         apply(2, HOUR);
-        Opening opening = Opening.next(snapshot(), now).orElseThrow();
+        ExecutionStart start = ExecutionStart.next(snapshot(), now).orElseThrow();
         SuiteStatus opened = SuiteReport.executing(
                 snapshot(),
-                SuiteRecord.of(snapshot(), opening, now),
-                opening,
+                ExecutionProgress.of(snapshot(), start, now),
+                start,
                 SuiteStep.working(List.of(), null, null),
                 null,
                 now);
@@ -250,7 +250,7 @@ class SuiteRulesTest {
     private void end(ClaudeRun run, Reason reason, Exhaustion exhaustion) {
         run.setStatus(run.status()
                 .endedWith(
-                        new Standing(
+                        new StatusSummary(
                                 reason == Reason.Completed ? Phase.Succeeded : Phase.Failed,
                                 reason,
                                 "Ended.",
@@ -265,11 +265,11 @@ class SuiteRulesTest {
     /** @return the runs that it started */
     private List<ClaudeRun> reconcile() {
         int before = runs.size();
-        Opening.next(snapshot(), now)
-                .ifPresent(opening -> store(SuiteReport.executing(
+        ExecutionStart.next(snapshot(), now)
+                .ifPresent(start -> store(SuiteReport.executing(
                         snapshot(),
-                        SuiteRecord.of(snapshot(), opening, now),
-                        opening,
+                        ExecutionProgress.of(snapshot(), start, now),
+                        start,
                         SuiteStep.working(List.of(), null, null),
                         null,
                         now)));
@@ -278,13 +278,13 @@ class SuiteRulesTest {
             return List.of();
         }
         while (true) {
-            SuiteRecord record = SuiteRecord.of(snapshot());
-            SuiteStep step = SuiteRules.decide(snapshot(), record, now);
+            ExecutionProgress progress = ExecutionProgress.of(snapshot());
+            SuiteStep step = SuiteRules.decide(snapshot(), progress, now);
             if (step.start() == null) {
-                store(SuiteReport.executing(snapshot(), record, null, step, null, now));
+                store(SuiteReport.executing(snapshot(), progress, null, step, null, now));
                 return List.copyOf(runs.subList(before, runs.size()));
             }
-            runs.add(SuiteRuns.next(snapshot(), record, step.start(), now));
+            runs.add(SuiteRuns.next(snapshot(), progress, step.start(), now));
         }
     }
 

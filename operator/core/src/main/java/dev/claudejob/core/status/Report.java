@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 @JsonPropertyOrder({"claudejob", "standing"})
 public record Report(
         @JsonProperty("claudejob") long number,
-        Standing standing,
+        @JsonProperty("standing") StatusSummary summary,
         Progress progress,
         @Nullable Answer answer,
         @Nullable Instant settledAt) {
@@ -43,17 +43,17 @@ public record Report(
         return answer.replace(MARK, "{ " + MARK.substring(1));
     }
 
-    /** This report under another standing, which the operator has reached without the sidecar. */
-    public Report with(Standing newStanding) {
-        return new Report(number, newStanding, progress.atRest(), answer, settledAt);
+    /** This report under another summary, which the operator has reached without the sidecar. */
+    public Report with(StatusSummary newSummary) {
+        return new Report(number, newSummary, progress.atRest(), answer, settledAt);
     }
 
-    public Report endedWith(Standing verdict, Instant now) {
+    public Report endedWith(StatusSummary verdict, Instant now) {
         return new Report(number, verdict, progress.atRest(), answer, requireNonNullElse(settledAt, now));
     }
 
     public Report numbered(long newNumber) {
-        return new Report(newNumber, standing, progress, answer, settledAt);
+        return new Report(newNumber, summary, progress, answer, settledAt);
     }
 
     public String line() {
@@ -64,8 +64,8 @@ public record Report(
     public String shortLine() {
         String line = line();
         for (int room = 1024; room > 0 && Text.byteLength(line) > MAX_SHORT_BYTES; room /= 2) {
-            var brief = new Standing(
-                    standing.phase(), standing.reason(), Text.cut(standing.message(), room * 2), standing.exhaustion());
+            var brief = new StatusSummary(
+                    summary.phase(), summary.reason(), Text.cut(summary.message(), room * 2), summary.exhaustion());
             line = new Report(number, brief, progress, answer == null ? null : answer.cut(room), settledAt).line();
         }
         return line;

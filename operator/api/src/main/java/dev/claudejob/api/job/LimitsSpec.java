@@ -1,0 +1,33 @@
+package dev.claudejob.api.job;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.claudejob.api.Rules;
+import io.fabric8.crd.generator.annotation.SchemaFrom;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.ValidationRule;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import org.jspecify.annotations.Nullable;
+
+public record LimitsSpec(
+        @JsonPropertyDescription(
+                "The most to spend over all attempts, as the CLI prices it. The request that crosses the limit is still paid for.")
+        @Min(value = 0, inclusive = false)
+        @Max(1_000_000)
+        @Nullable
+        Double maxCostUSD,
+
+        @JsonPropertyDescription("The most replies from the model to the main agent, over all attempts.")
+        @Min(1)
+        @Max(1_000_000)
+        @Nullable
+        Long maxTurns,
+
+        @JsonPropertyDescription(
+                "How long the CLI may be silent, outside a wait that it announced, before it is stopped and resumed. Default: 15m.")
+        @SchemaFrom(type = IntOrString.class)
+        @ValidationRule(value = Rules.DURATION, message = Rules.DURATION_FIX)
+        @Nullable
+        String idleTimeout) {
+    static final LimitsSpec NONE = new LimitsSpec(null, null, null);
+}

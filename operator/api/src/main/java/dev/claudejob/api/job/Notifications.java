@@ -1,0 +1,69 @@
+package dev.claudejob.api.job;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.claudejob.api.Lists;
+import dev.claudejob.core.status.Phase;
+import dev.claudejob.core.status.Reason;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+public record Notifications(
+        @JsonPropertyDescription("Messages that have not been delivered yet, oldest first.")
+        List<Notice> pending,
+
+        @JsonPropertyDescription("The targets that this job has alerted, and owes a recovery.")
+        List<String> alerted,
+
+        @JsonPropertyDescription("The targets that know of the latest failure, from this job or from upstream.")
+        List<String> informed) {
+    public static final Notifications NONE = new Notifications(List.of(), List.of(), List.of());
+
+    public Notifications {
+        pending = Lists.orEmpty(pending);
+        alerted = Lists.orEmpty(alerted);
+        informed = Lists.orEmpty(informed);
+    }
+
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    public record Notice(
+            @JsonPropertyDescription("The target's name.") String target,
+
+            @JsonPropertyDescription("The run that it is about.")
+            String run,
+
+            @JsonPropertyDescription("That run's phase. Succeeded means a recovery.")
+            Phase phase,
+
+            @JsonPropertyDescription("That run's reason.") Reason reason,
+            @JsonPropertyDescription("That run's message.") String message,
+
+            @JsonPropertyDescription("When that run ended.") @JsonFormat(shape = JsonFormat.Shape.STRING) @Nullable
+            Instant time,
+
+            @JsonPropertyDescription("When the usage limit that ended it resets.")
+            @JsonFormat(shape = JsonFormat.Shape.STRING)
+            @Nullable
+            Instant resetsAt,
+
+            @JsonPropertyDescription("The jobs that depend on it.")
+            List<String> downstream,
+
+            @JsonPropertyDescription("Why the last try at delivery failed.") @Nullable
+            String lastError) {
+        public Notice {
+            downstream = Lists.orEmpty(downstream);
+        }
+
+        public String id() {
+            return run + "/" + target;
+        }
+
+        public Notice failing(String error) {
+            return new Notice(target, run, phase, reason, message, time, resetsAt, downstream, error);
+        }
+    }
+}

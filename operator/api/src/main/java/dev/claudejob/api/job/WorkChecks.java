@@ -1,0 +1,97 @@
+package dev.claudejob.api.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.claudejob.api.InvalidSpecException;
+import dev.claudejob.api.Lists;
+import dev.claudejob.api.Names;
+import dev.claudejob.core.Json;
+import dev.claudejob.core.Text;
+import dev.claudejob.core.supervise.plan.PodLayout;
+import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.VolumeMount;
+import java.net.URLEncoder;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The checks of a job's work fields that CEL cannot express, or could only at too high a cost. */
+final class WorkChecks {
+    private static final int MAX_JSON_BYTES = 32_000;
+    private static final Pattern SERVER_NAME = Pattern.compile("[A-Za-z0-9_-]{1,63}");
+    private static final Pattern ATTRIBUTE_NAME = Pattern.compile("[A-Za-z][A-Za-z0-9_.-]{0,127}");
+
+    private WorkChecks() {}
+
+    static void check(JobSpec spec) {
+        checkPod(spec);
+        checkSize("spec.outputSchema", spec.outputSchema());
+        checkSize("spec.mcpServers", spec.mcpServers());
+        spec.servers().forEach(WorkChecks::checkServer);
+        if (spec.telemetry() != null && spec.telemetry().attributes() != null) {
+            spec.telemetry().attributes().forEach(WorkChecks::checkAttribute);
+        }
+    }
+
+    private static void checkPod(JobSpec spec) {
+        PodOptions pod = spec.podOptions();
+        checkKeys("spec.pod.labels", pod.labels());
+        checkKeys("spec.pod.annotations", pod.annotations());
+        List<String> volumes =
+                Lists.orEmpty(pod.volumes()).stream().map(Volume::getName).toList();
+        for (VolumeMount mount : Lists.orEmpty(pod.volumeMounts())) {
+            if (!volumes.contains(mount.getName())) {
+                throw new InvalidSpecException(
+                        "spec.pod.volumeMounts",
+                        "no volume is named %s; add it to spec.pod.volumes"
+                                .formatted(Text.excerpt(mount.getName(), 80)));
+            }
+            if (spec.claimName() != null && mount.getMountPath().equals(PodLayout.WORKSPACE)) {
+                throw new InvalidSpecException(
+                        "spec.pod.volumeMounts",
+                        "/workspace is taken by workspace.claimName; mount it below or elsewhere");
+            }
+        }
+    }
+
+    private static void checkKeys(String field, @Nullable Map<String, String> entries) {
+        if (entries != null && entries.keySet().stream().anyMatch(key -> key.startsWith(Names.PREFIX))) {
+            throw new InvalidSpecException(
+                    field, "keys under " + Names.PREFIX + " are the operator's; use another prefix");
+        }
+    }
+
+    private static void checkSize(String field, @Nullable Object value) {
+        if (value != null && Text.byteLength(Json.write(value)) > MAX_JSON_BYTES) {
+            throw new InvalidSpecException(field, "is over 32,000 bytes as JSON; shorten it");
+        }
+    }
+
+    private static void checkServer(String name, JsonNode server) {
+        if (!SERVER_NAME.matcher(name).matches()) {
+            throw new InvalidSpecException(
+                    "spec.mcpServers",
+                    "\"%s\" is not a server's name; use up to 63 letters, digits, '-' and '_'"
+                            .formatted(Text.excerpt(name, 80)));
+        }
+        if (!server.path("command").isTextual()
+                && !(server.path("url").isTextual() && server.path("type").isTextual())) {
+            throw new InvalidSpecException("spec.mcpServers." + name, "needs a command, or type: http and a url");
+        }
+    }
+
+    private static void checkAttribute(String name, String value) {
+        // The CLI's OpenTelemetry library drops all attributes if one value is longer than 255 characters once encoded.
+        if (!ATTRIBUTE_NAME.matcher(name).matches()
+                || name.startsWith("claudejob.")
+                || value.isEmpty()
+                || URLEncoder.encode(value, UTF_8).replace("+", "%20").length() > 255) {
+            throw new InvalidSpecException(
+                    "spec.telemetry.attributes",
+                    "\"%s\" cannot be sent; use a name of letters, digits, '.', '-' and '_' outside claudejob.*, and a value of 1 to 255 characters when URL-encoded"
+                            .formatted(Text.excerpt(name, 80)));
+        }
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.claudejob.api.job;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,384 @@
+package dev.claudejob.api.run;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.claudejob.api.Conditions;
+import dev.claudejob.api.Lists;
+import dev.claudejob.core.Json;
+import dev.claudejob.core.Times;
+import dev.claudejob.core.budget.Budget;
+import dev.claudejob.core.status.Answer;
+import dev.claudejob.core.status.Cost;
+import dev.claudejob.core.status.Exhaustion;
+import dev.claudejob.core.status.Phase;
+import dev.claudejob.core.status.Progress;
+import dev.claudejob.core.status.Reason;
+import dev.claudejob.core.status.Report;
+import dev.claudejob.core.status.RetryStatus;
+import dev.claudejob.core.status.StatusSummary;
+import dev.claudejob.core.status.Tokens;
+import dev.claudejob.core.status.Work;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.kubernetes.api.model.Condition;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+@JsonClassDescription("What the run is doing, or why it ended.")
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+public record RunStatus(
+        @JsonPropertyDescription("The ClaudeRun's name.") @Required
+        String name,
+
+        @JsonPropertyDescription("Succeeded, Failed and Skipped are final.") @Required
+        Phase phase,
+
+        @JsonPropertyDescription("Why the run is in that phase.") @Required
+        Reason reason,
+
+        @JsonPropertyDescription("What happened and what to do.") @Required
+        String message,
+
+        @JsonPropertyDescription("The slot.") @JsonFormat(shape = JsonFormat.Shape.STRING) @Nullable
+        Instant scheduledTime,
+
+        @JsonPropertyDescription("When the result is needed, without allowLate.")
+        @JsonFormat(shape = JsonFormat.Shape.STRING)
+        @Nullable
+        Instant deadline,
+
+        @JsonPropertyDescription("When the first pod was created.")
+        @JsonFormat(shape = JsonFormat.Shape.STRING)
+        @Nullable
+        Instant startTime,
+
+        @JsonPropertyDescription("When the run ended.") @JsonFormat(shape = JsonFormat.Shape.STRING) @Nullable
+        Instant completionTime,
+
+        @JsonPropertyDescription("Whether it ended after the deadline, in the time that allowLate gives.") @Nullable
+        Boolean late,
+
+        @JsonPropertyDescription("The latest pod.") @Nullable
+        String podName,
+
+        @JsonPropertyDescription("The run's place at its lock. Present once it has had to queue.") @Nullable
+        LockStatus lock,
+
+        @JsonPropertyDescription("The needed job that made this run skip.") @Nullable
+        UpstreamStatus upstream,
+
+        @JsonPropertyDescription("The git commit that was checked out.") @Nullable
+        String commit,
+
+        @JsonPropertyDescription("What the slack allowed when that pod was created.") @Nullable
+        Budget budget,
+
+        @JsonPropertyDescription("Retries and waits over the whole run.") @Nullable
+        RetryStatus retry,
+
+        @JsonPropertyDescription("Present only when a limit on waiting ended the run.") @Nullable
+        Exhaustion exhaustion,
+
+        @JsonPropertyDescription(
+                "The first launch of the CLI, plus one for each after a hang, a crash, a broken reply or a lost pod.")
+        @Nullable
+        Long attempts,
+
+        @JsonPropertyDescription("The conversation's id.") @Nullable
+        String sessionId,
+
+        @JsonPropertyDescription("The version that the CLI reported.") @Nullable
+        String cliVersion,
+
+        @JsonPropertyDescription("The model that answered last.") @Nullable
+        String model,
+
+        @JsonPropertyDescription("Replies from the model to the main agent.") @Nullable
+        Long turns,
+
+        @JsonPropertyDescription("Tool calls of the main agent and its subagents.") @Nullable
+        Long toolCalls,
+
+        @JsonPropertyDescription("Time spent on successful requests and on tools.") @Nullable
+        Long workedSeconds,
+
+        @JsonPropertyDescription("The first few tools that were denied.") @Nullable
+        List<String> deniedTools,
+
+        @JsonPropertyDescription("Subagents that failed or were killed.") @Nullable
+        Long failedSubagents,
+
+        @JsonPropertyDescription("Lines of the CLI's output that were not JSON or were past a limit.") @Nullable
+        Long skippedLines,
+
+        @JsonPropertyDescription(
+                "The cost as the CLI prices it. Absent until the CLI has reported some; a process that was killed reports none.")
+        @Nullable
+        Double costUSD,
+
+        @JsonPropertyDescription("The tokens behind costUSD.") @Nullable
+        Tokens tokens,
+
+        @JsonPropertyDescription("The first 4 KiB of the answer. The whole answer is last in the pod's log.") @Nullable
+        String result,
+
+        @JsonPropertyDescription(
+                "Whether the answer is longer than result. If structuredOutput is absent too, it did not fit.")
+        @Nullable
+        Boolean resultTruncated,
+
+        @JsonPropertyDescription("The answer to outputSchema, if it is at most 64 KiB.")
+        @JsonInclude(JsonInclude.Include.NON_NULL)
+        @Nullable
+        ObjectNode structuredOutput,
+
+        @JsonPropertyDescription("The run's changes of phase: the first, and the last 39.") @Nullable
+        List<Transition> timeline,
+
+        @JsonPropertyDescription("Ready, Reconciling and Stalled.") @Nullable
+        List<Condition> conditions,
+
+        @JsonPropertyDescription("The generation that this status describes.") @Nullable
+        Long observedGeneration,
+
+        @JsonPropertyDescription("The number of the pod's state line that this status reflects.") @Nullable
+        Long observedReport) {
+    private static final int MAX_TRANSITIONS = 40;
+
+    /**
+     * The operator's part of status.
+     *
+     * @param budget null until there is a pod, as are the fields before it
+     */
+    public record Placement(
+            @Nullable Instant startTime,
+            @Nullable String podName,
+            @Nullable Budget budget,
+            @Nullable LockStatus lock,
+            @Nullable UpstreamStatus upstream) {
+        public Placement queued(LockStatus place) {
+            return new Placement(startTime, podName, budget, place, upstream);
+        }
+
+        public Placement behind(UpstreamStatus failed) {
+            return new Placement(startTime, podName, budget, lock, failed);
+        }
+    }
+
+    public static RunStatus unseen(String name) {
+        return of(
+                name,
+                null,
+                new Timing(null, null, false),
+                new Placement(null, null, null, null, null),
+                new Report(
+                        0,
+                        StatusSummary.of(Phase.Pending, Reason.Starting, "The run has been created."),
+                        Progress.NONE,
+                        null,
+                        null));
+    }
+
+    public static RunStatus of(ClaudeRun run, Placement placement, Report report) {
+        RunSpec spec = run.getSpec();
+        boolean mayBeLate =
+                spec.template().deadline() != null && spec.template().deadline().allowLate() != null;
+        return of(
+                run.name(),
+                run.getMetadata().getUid(),
+                new Timing(spec.scheduledTime(), spec.deadline(), mayBeLate),
+                placement,
+                report);
+    }
+
+    private record Timing(
+            @Nullable Instant scheduledTime, @Nullable Instant deadline, boolean mayBeLate) {
+        boolean late(@Nullable Instant end) {
+            return mayBeLate && end != null && deadline != null && end.isAfter(deadline);
+        }
+    }
+
+    private static RunStatus of(
+            String name, @Nullable String sessionId, Timing timing, Placement placement, Report report) {
+        StatusSummary summary = report.summary();
+        Progress progress = report.progress();
+        Work work = progress.work();
+        Answer answer = report.answer();
+        boolean launched = progress.launched();
+        boolean priced = progress.cost().usd() > 0;
+        Instant end = summary.phase().finished() && report.settledAt() != null
+                ? Times.wholeSeconds(report.settledAt())
+                : null;
+        return new RunStatus(
+                name,
+                summary.phase(),
+                summary.reason(),
+                summary.message(),
+                timing.scheduledTime,
+                timing.deadline,
+                placement.startTime(),
+                end,
+                flag(launched && timing.late(end)),
+                placement.podName(),
+                placement.lock(),
+                placement.upstream(),
+                progress.commit(),
+                placement.budget(),
+                progress.retry(),
+                summary.exhaustion(),
+                launched ? progress.attempts() : null,
+                launched ? sessionId : null,
+                progress.cliVersion(),
+                progress.model(),
+                launched ? work.turns() : null,
+                launched ? work.toolCalls() : null,
+                launched ? work.worked().toSeconds() : null,
+                work.deniedTools().isEmpty() ? null : work.deniedTools(),
+                positive(work.failedSubagents()),
+                positive(work.skippedLines()),
+                priced ? progress.cost().usd() : null,
+                progress.cost().tokens().equals(Tokens.NONE)
+                        ? null
+                        : progress.cost().tokens(),
+                answer == null ? null : answer.text(),
+                flag(answer != null && answer.truncated()),
+                answer == null || answer.structured() == null ? null : Json.read(answer.structured(), ObjectNode.class),
+                null,
+                null,
+                null,
+                positive(report.number()));
+    }
+
+    /** The CLI's empty strings are dropped on the way to the API server, and status must compare equal after that. */
+    public RunStatus {
+        cliVersion = "".equals(cliVersion) ? null : cliVersion;
+        model = "".equals(model) ? null : model;
+    }
+
+    public Placement placement() {
+        return new Placement(startTime, podName, budget, lock, upstream);
+    }
+
+    /** As a run holds it, following on from what it has now. */
+    public RunStatus storedOn(ClaudeRun run, Instant now) {
+        RunStatus before = run.status();
+        List<Transition> changes = new ArrayList<>(Lists.orEmpty(before.timeline));
+        if (phase != (changes.isEmpty() && !before.phase.finished() ? Phase.Pending : before.phase)) {
+            if (changes.size() >= MAX_TRANSITIONS) {
+                changes.remove(1);
+            }
+            changes.add(new Transition(requireNonNullElse(completionTime, Times.wholeSeconds(now)), phase));
+        }
+        var health = new Conditions(
+                        Lists.orEmpty(before.conditions), run.generation(), requireNonNullElse(completionTime, now))
+                .setHealth(Conditions.Health.of(phase), reason.name(), message);
+        return with(structuredOutput, changes.isEmpty() ? null : changes, health.list(), run.generation());
+    }
+
+    /** As a job holds it. */
+    public RunStatus mirrored() {
+        return with(null, null, null, null);
+    }
+
+    private RunStatus with(
+            @Nullable ObjectNode output,
+            @Nullable List<Transition> changes,
+            @Nullable List<Condition> health,
+            @Nullable Long generation) {
+        return new RunStatus(
+                name,
+                phase,
+                reason,
+                message,
+                scheduledTime,
+                deadline,
+                startTime,
+                completionTime,
+                late,
+                podName,
+                lock,
+                upstream,
+                commit,
+                budget,
+                retry,
+                exhaustion,
+                attempts,
+                sessionId,
+                cliVersion,
+                model,
+                turns,
+                toolCalls,
+                workedSeconds,
+                deniedTools,
+                failedSubagents,
+                skippedLines,
+                costUSD,
+                tokens,
+                result,
+                resultTruncated,
+                output,
+                changes,
+                health,
+                generation,
+                observedReport);
+    }
+
+    /** What the last state line said, as far as status keeps it. */
+    public Report report() {
+        var work = new Work(
+                Duration.ofSeconds(orZero(workedSeconds)),
+                orZero(turns),
+                orZero(toolCalls),
+                orZero(skippedLines),
+                Lists.orEmpty(deniedTools),
+                orZero(failedSubagents));
+        var cost = new Cost(requireNonNullElse(costUSD, 0.0), requireNonNullElse(tokens, Tokens.NONE));
+        return new Report(
+                orZero(observedReport),
+                new StatusSummary(phase, reason, message, exhaustion),
+                new Progress(
+                        orZero(attempts),
+                        work,
+                        requireNonNullElse(retry, RetryStatus.NONE),
+                        cost,
+                        cliVersion,
+                        model,
+                        commit),
+                result == null
+                        ? null
+                        : new Answer(
+                                result,
+                                requireNonNullElse(resultTruncated, false),
+                                structuredOutput == null ? null : structuredOutput.toString()),
+                completionTime);
+    }
+
+    /** This status, ended by someone who has no newer word from the pod. */
+    public RunStatus endedWith(StatusSummary verdict, Instant now) {
+        return of(
+                name,
+                sessionId,
+                new Timing(scheduledTime, deadline, false),
+                placement(),
+                report().endedWith(verdict, now));
+    }
+
+    private static @Nullable Boolean flag(boolean set) {
+        return set ? true : null;
+    }
+
+    private static @Nullable Long positive(long count) {
+        return count > 0 ? count : null;
+    }
+
+    private static long orZero(@Nullable Long count) {
+        return count == null ? 0 : count;
+    }
+}

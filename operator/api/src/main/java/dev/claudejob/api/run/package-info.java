@@ -1,0 +1,4 @@
+@NullMarked
+package dev.claudejob.api.run;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.claudejob.controller.cluster;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.claudejob.controller.early;
+
+import org.jspecify.annotations.NullMarked;

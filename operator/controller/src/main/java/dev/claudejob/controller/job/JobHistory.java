@@ -1,0 +1,190 @@
+package dev.claudejob.controller.job;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.claudejob.api.job.JobStatus;
+import dev.claudejob.api.job.JobStatus.ContentRun;
+import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.RunSpec;
+import dev.claudejob.api.run.RunStatus;
+import dev.claudejob.controller.owner.OwnedRuns;
+import dev.claudejob.core.status.Phase;
+import dev.claudejob.core.status.Reason;
+import dev.claudejob.core.status.StatusSummary;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a job has run: its status, which remembers runs that have been deleted, brought up to date from the runs that
+ * exist, which include any that were created just before a crash.
+ */
+final class JobHistory {
+    private static final int CONTENTS_REMEMBERED = 100;
+
+    private final JobStatus recorded;
+    private final long generation;
+    private final List<ClaudeRun> runs;
+
+    /** Runs whose end status has not counted yet, oldest first. */
+    private final List<ClaudeRun> uncounted;
+
+    private final List<RunStatus> newlyFinished;
+
+    JobHistory(JobSnapshot snapshot, Instant now) {
+        recorded = snapshot.job().status();
+        generation = snapshot.generation();
+        runs = snapshot.runs();
+        uncounted = runs.stream().filter(recorded::awaits).toList();
+        Stream<RunStatus> deleted = recorded.activeRuns().stream()
+                .filter(name -> runs.stream().noneMatch(run -> run.name().equals(name)))
+                .map(name -> lastSeen(name)
+                        .endedWith(
+                                StatusSummary.failed(
+                                        Reason.Cancelled,
+                                        "The ClaudeRun was deleted before it finished; request a new run if it is still wanted."),
+                                now));
+        newlyFinished = Stream.concat(
+                        deleted, uncounted.stream().filter(ClaudeRun::finished).map(ClaudeRun::status))
+                .sorted(Comparator.comparing(status -> requireNonNullElse(status.completionTime(), now)))
+                .toList();
+    }
+
+    long runCount() {
+        return OwnedRuns.count(runs, recorded);
+    }
+
+    @Nullable
+    Instant lastScheduleTime() {
+        Stream<Instant> slots = runs.stream()
+                .filter(run -> origin(run).trigger() == RunSpec.Trigger.Schedule)
+                .map(run -> run.getSpec().scheduledTime());
+        return latest(recorded.lastScheduleTime(), slots);
+    }
+
+    @Nullable
+    Instant lastSuccessfulTime() {
+        return latest(
+                recorded.lastSuccessfulTime(),
+                newlyFinished.stream()
+                        .filter(status -> status.phase() == Phase.Succeeded)
+                        .flatMap(status -> Stream.ofNullable(status.completionTime())));
+    }
+
+    /** From every run, not only new ones: the last success is never pruned, so this also fills a status that lacks it. */
+    @Nullable
+    Instant lastSuccessfulSlot() {
+        return latest(
+                recorded.lastSuccessfulSlot(),
+                runs.stream()
+                        .filter(run -> run.status().phase() == Phase.Succeeded)
+                        .map(run -> run.getSpec().scheduledTime()));
+    }
+
+    List<RunStatus> newlyFinished() {
+        return newlyFinished;
+    }
+
+    @Nullable
+    String lastRequest() {
+        String request = recorded.lastRequest();
+        for (ClaudeRun run : uncounted) {
+            if (recorded.predates(run) && origin(run).request() != null) {
+                request = origin(run).request();
+            }
+        }
+        return request;
+    }
+
+    long consecutiveFailures() {
+        long failures = recorded.consecutiveFailures();
+        for (RunStatus status : newlyFinished) {
+            failures = status.phase() == Phase.Succeeded ? 0 : failures + 1;
+        }
+        return failures;
+    }
+
+    List<ClaudeRun> active() {
+        return uncounted.stream().filter(run -> !run.finished()).toList();
+    }
+
+    Optional<RunStatus> justFinished() {
+        return newlyFinished.isEmpty() ? Optional.empty() : Optional.of(newlyFinished.getLast());
+    }
+
+    @Nullable
+    RunStatus lastRun() {
+        if (!active().isEmpty()) {
+            return active().getLast().status();
+        }
+        if (!runs.isEmpty()
+                && origin(runs.getLast()).number() == runCount()
+                && runs.getLast().finished()) {
+            return runs.getLast().status();
+        }
+        return justFinished().orElse(recorded.lastRun());
+    }
+
+    List<ContentRun> contents() {
+        List<ContentRun> contents = new ArrayList<>(recorded.contents());
+        for (ClaudeRun run : uncounted) {
+            String hash = origin(run).contentHash();
+            if (hash != null && recorded.predates(run)) {
+                contents.removeIf(content -> content.hash().equals(hash));
+                contents.addFirst(
+                        new ContentRun(hash, origin(run).jobGeneration(), run.name(), Phase.Pending, Reason.Starting));
+            }
+        }
+        for (RunStatus ended : newlyFinished) {
+            // An edit made before a run was stopped from outside is no wish to pay for it again.
+            boolean stopped = ended.reason() == Reason.Cancelled || ended.reason() == Reason.PodLost;
+            contents.replaceAll(content -> content.run().equals(ended.name())
+                    ? new ContentRun(
+                            content.hash(),
+                            stopped ? generation : content.generation(),
+                            content.run(),
+                            ended.phase(),
+                            ended.reason())
+                    : content);
+        }
+        return contents.stream().limit(CONTENTS_REMEMBERED).toList();
+    }
+
+    Optional<ContentRun> content(String hash) {
+        return contents().stream()
+                .filter(content -> content.hash().equals(hash))
+                .findFirst();
+    }
+
+    /** Finished runs beyond the history limit. Delete them only after status has counted them. */
+    List<ClaudeRun> surplus(long historyLimit) {
+        List<ClaudeRun> newestFirst =
+                runs.reversed().stream().filter(ClaudeRun::finished).toList();
+        Optional<ClaudeRun> lastSuccess = newestFirst.stream()
+                .filter(run -> run.status().phase() == Phase.Succeeded)
+                .findFirst();
+        return newestFirst.stream()
+                .skip(historyLimit)
+                .filter(run -> !lastSuccess.equals(Optional.of(run)) && !run.isMarkedForDeletion())
+                .toList();
+    }
+
+    private RunStatus lastSeen(String name) {
+        RunStatus last = recorded.lastRun();
+        return last != null && last.name().equals(name) ? last : RunStatus.unseen(name);
+    }
+
+    private static RunSpec.Origin origin(ClaudeRun run) {
+        return run.getSpec().origin();
+    }
+
+    private static @Nullable Instant latest(@Nullable Instant known, Stream<Instant> others) {
+        return Stream.concat(Stream.ofNullable(known), others)
+                .max(Comparator.naturalOrder())
+                .orElse(null);
+    }
+}

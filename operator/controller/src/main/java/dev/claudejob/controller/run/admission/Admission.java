@@ -1,0 +1,107 @@
+package dev.claudejob.controller.run.admission;
+
+import dev.claudejob.api.job.JobSpec.ConcurrencyPolicy;
+import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.RunOrder;
+import dev.claudejob.api.run.RunStatus;
+import dev.claudejob.controller.run.RunDecision;
+import dev.claudejob.controller.run.RunSnapshot;
+import dev.claudejob.controller.run.observe.PodStart;
+import dev.claudejob.core.Times;
+import dev.claudejob.core.budget.Window;
+import dev.claudejob.core.status.Phase;
+import dev.claudejob.core.status.Progress;
+import dev.claudejob.core.status.Reason;
+import dev.claudejob.core.status.Report;
+import dev.claudejob.core.status.StatusSummary;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+/** Whether a run may have its first pod, and whether it must make way for another run. */
+public final class Admission {
+    public static final Duration RECHECK = Duration.ofSeconds(5);
+
+    private Admission() {}
+
+    public static RunDecision decide(RunSnapshot snapshot, Instant now) {
+        Report report = snapshot.report();
+        Window window = snapshot.window();
+        return previous(snapshot)
+                .map(blocker -> behind(blocker, snapshot, now))
+                .or(() -> Needs.obstacle(snapshot, now))
+                .or(() -> Locks.obstacle(snapshot, now))
+                .orElseGet(() -> now.isAfter(window.latestStart(false))
+                        ? new RunDecision.Finish(report.endedWith(tooLate(report.summary(), window, now), now))
+                        : new RunDecision.NewPod(Progress.NONE, false, StatusSummary.STARTING));
+    }
+
+    private static Optional<ClaudeRun> previous(RunSnapshot snapshot) {
+        return snapshot.job().spec().policy() == ConcurrencyPolicy.Allow
+                ? Optional.empty()
+                : snapshot.neighbours().siblings().stream()
+                        .filter(other ->
+                                !newer(other, snapshot) || other.status().podName() != null)
+                        .min(RunOrder.OLDEST_FIRST);
+    }
+
+    private static RunDecision behind(ClaudeRun blocker, RunSnapshot snapshot, Instant now) {
+        Report report = snapshot.report();
+        String active = blocker.name();
+        // A run that is being replaced, or is past its own deadline, is about to end: that is worth the start
+        // tolerance.
+        boolean aboutToEnd = snapshot.job().spec().policy() == ConcurrencyPolicy.Replace
+                || Times.reached(now, blocker.getSpec().deadline());
+        Instant waitUntil = aboutToEnd ? snapshot.window().latestStart(false) : snapshot.patienceEnd();
+        boolean superseded = snapshot.neighbours().siblings().stream().anyMatch(other -> newer(other, snapshot));
+        if (superseded || Times.reached(now, waitUntil)) {
+            return new RunDecision.Finish(report.endedWith(
+                    StatusSummary.of(
+                            Phase.Skipped,
+                            Reason.StillRunning,
+                            "Not started: %s was still active when %s; space the slots further apart, or change concurrencyPolicy."
+                                    .formatted(
+                                            active,
+                                            superseded
+                                                    ? "a newer run took this one's place"
+                                                    : "this run's slack ran out")),
+                    now));
+        }
+        return new RunDecision.Show(
+                report.with(StatusSummary.of(
+                        Phase.Pending,
+                        Reason.WaitingForPrevious,
+                        "Waiting for %s to end, until %s.".formatted(active, Times.wholeSeconds(waitUntil)))),
+                Times.earlier(now.plus(RECHECK), waitUntil));
+    }
+
+    public static Optional<StatusSummary> cancellation(RunSnapshot snapshot) {
+        RunStatus status = snapshot.run().status();
+        // Once recorded it holds, even if the run that asked for it has gone.
+        if (status.reason() == Reason.Cancelled) {
+            return Optional.of(StatusSummary.failed(Reason.Cancelled, status.message()));
+        }
+        if (snapshot.run().getSpec().cancelled()) {
+            return Optional.of(StatusSummary.failed(Reason.Cancelled, "Stopped because spec.cancel was set."));
+        }
+        // A newer run asks only by waiting, so one that is itself too late to start stops nothing.
+        return snapshot.neighbours().siblings().stream()
+                .filter(other -> newer(other, snapshot)
+                        && other.getSpec().template().policy() == ConcurrencyPolicy.Replace
+                        && other.status().reason() == Reason.WaitingForPrevious)
+                .findFirst()
+                .map(other -> StatusSummary.failed(
+                        Reason.Cancelled,
+                        "Stopped to make way for %s, as concurrencyPolicy is Replace.".formatted(other.name())));
+    }
+
+    private static StatusSummary tooLate(StatusSummary last, Window window, Instant now) {
+        return last.reason() == Reason.PodCannotStart
+                ? PodStart.gaveUp(last)
+                : StatusSummary.notEnoughTime(window, now);
+    }
+
+    private static boolean newer(ClaudeRun other, RunSnapshot snapshot) {
+        return RunOrder.OLDEST_FIRST.compare(other, snapshot.run()) > 0;
+    }
+}

@@ -1,0 +1,76 @@
+package dev.claudejob.controller.run.admission;
+
+import dev.claudejob.api.InvalidSpecException;
+import dev.claudejob.api.Names;
+import dev.claudejob.api.job.ClaudeJob;
+import dev.claudejob.api.job.ContentHash;
+import dev.claudejob.api.job.JobSpec;
+import dev.claudejob.api.job.ValidJob;
+import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.controller.Services;
+import dev.claudejob.controller.cluster.Caches;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * The other resources that a run's fate depends on.
+ *
+ * @param siblings the job's other unfinished runs
+ * @param upstreams those of the needed jobs that exist, by name
+ * @param outdated those of them whose prompt has changed in a ConfigMap, unknown to their status
+ * @param rivals the other unfinished runs that name the same lock
+ * @param lockedPods pods under that lock that have not ended; looked up only if no rival holds it
+ */
+public record Neighbours(
+        List<ClaudeRun> siblings,
+        Map<String, ClaudeJob> upstreams,
+        Set<String> outdated,
+        List<ClaudeRun> rivals,
+        List<Pod> lockedPods) {
+    public static Neighbours gather(Services services, ClaudeRun run, boolean hasPod) {
+        Caches caches = services.caches();
+        if (hasPod) {
+            return new Neighbours(caches.siblings(run), Map.of(), Set.of(), List.of(), List.of());
+        }
+        JobSpec spec = run.getSpec().template();
+        Map<String, ClaudeJob> upstreams = new HashMap<>();
+        spec.upstreams()
+                .forEach(name -> caches.jobs.get(run.namespace(), name).ifPresent(job -> upstreams.put(name, job)));
+        List<ClaudeRun> rivals = caches.rivals(run);
+        // From the server: a pod may have been created just before a crash, or may outlive its run.
+        List<Pod> lockedPods = spec.lock() == null || rivals.stream().anyMatch(Locks::holds)
+                ? List.of()
+                : services.client()
+                        .pods()
+                        .inNamespace(run.namespace())
+                        .withLabel(Names.LOCK_LABEL, spec.lock().name())
+                        .withoutField("status.phase", "Succeeded")
+                        .withoutField("status.phase", "Failed")
+                        .list()
+                        .getItems();
+        Set<String> outdated = upstreams.values().stream()
+                .filter(job -> hasUnseenPrompt(services, job))
+                .map(ClaudeJob::name)
+                .collect(Collectors.toSet());
+        return new Neighbours(caches.siblings(run), upstreams, outdated, rivals, lockedPods);
+    }
+
+    private static boolean hasUnseenPrompt(Services services, ClaudeJob job) {
+        JobSpec spec = job.getSpec();
+        if (spec == null || spec.promptFrom() == null || spec.schedule() != null || spec.suspended()) {
+            return false;
+        }
+        try {
+            String hash = ContentHash.of(
+                    ValidJob.of(spec), services.prompts(job.namespace()).read("spec", null, spec.promptFrom()));
+            return job.status().contents().stream()
+                    .noneMatch(content -> content.hash().equals(hash));
+        } catch (InvalidSpecException itsOwnStatusSaysSo) {
+            return false;
+        }
+    }
+}

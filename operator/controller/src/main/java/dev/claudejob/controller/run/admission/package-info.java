@@ -1,0 +1,4 @@
+@NullMarked
+package dev.claudejob.controller.run.admission;
+
+import org.jspecify.annotations.NullMarked;

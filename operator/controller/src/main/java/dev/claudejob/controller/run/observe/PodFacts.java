@@ -1,0 +1,175 @@
+package dev.claudejob.controller.run.observe;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.claudejob.controller.cluster.Api;
+import dev.claudejob.controller.run.pod.PodFactory;
+import dev.claudejob.core.Text;
+import dev.claudejob.core.status.Phase;
+import dev.claudejob.core.status.Report;
+import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
+import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
+import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodCondition;
+import io.fabric8.kubernetes.api.model.PodStatus;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a pod's own status proves. */
+public record PodFacts(Pod pod) {
+    private static final Duration ADMISSION = Duration.ofSeconds(10);
+    private static final Set<String> ORDINARY_WAITS = Set.of("ContainerCreating", "PodInitializing");
+    private static final Set<String> BAD_IMAGE = Set.of("InvalidImageName", "ErrImageNeverPull");
+    private static final Pattern REGISTRY_SAID_NO = Pattern.compile(
+            "code = NotFound|: not found|manifest unknown|401 Unauthorized|403 Forbidden|pull access denied");
+
+    /** @param permanent whether waiting cannot mend it */
+    record Trouble(String text, boolean permanent) {}
+
+    public String name() {
+        return pod.getMetadata().getName();
+    }
+
+    public Instant createdAt() {
+        return Api.createdAt(pod);
+    }
+
+    /** A deleted pod on a silent node keeps its phase, and so has not ended. */
+    public boolean ended() {
+        return "Succeeded".equals(status().getPhase())
+                || "Failed".equals(status().getPhase())
+                || (pod.isMarkedForDeletion() && !scheduled());
+    }
+
+    boolean scheduled() {
+        return pod.getSpec().getNodeName() != null;
+    }
+
+    boolean sidecarRunning() {
+        return container(PodFactory.SIDECAR)
+                .map(container -> container.getState().getRunning())
+                .isPresent();
+    }
+
+    public boolean agentStarted() {
+        return container(PodFactory.AGENT)
+                .filter(container -> container.getContainerID() != null)
+                .isPresent();
+    }
+
+    /** Only a kubelet can vouch that nothing started; the garbage collector ends a lost node's pods unseen. */
+    boolean provablyNeverLaunched(Instant now) {
+        boolean endedUnseen = disruption()
+                .filter(condition -> "DeletionByPodGC".equals(condition.getReason()))
+                .isPresent();
+        // A kubelet that rejects a pod lists no containers, and after its own restart it can reject one that was
+        // running.
+        boolean sidecarNeverStarted = container(PodFactory.SIDECAR)
+                .map(sidecar -> sidecar.getContainerID() == null
+                        && sidecar.getLastState().getTerminated() == null
+                        && sidecar.getRestartCount() == 0)
+                .orElse(now.isBefore(createdAt().plus(ADMISSION)));
+        return !scheduled()
+                || (sidecarNeverStarted && !agentStarted() && !endedUnseen)
+                || lastWords()
+                        .filter(report -> report.summary().phase() == Phase.Pending)
+                        .isPresent();
+    }
+
+    Optional<Report> lastWords() {
+        return terminated(PodFactory.SIDECAR)
+                .map(ContainerStateTerminated::getMessage)
+                .flatMap(Report::parse);
+    }
+
+    boolean passedActiveDeadline() {
+        return "DeadlineExceeded".equals(status().getReason());
+    }
+
+    /** On cgroup v1 a tool's death marks the container too, so an outside cause comes first. */
+    boolean outOfMemory() {
+        return !pod.isMarkedForDeletion()
+                && disruption().isEmpty()
+                && status().getReason() == null
+                && terminated(PodFactory.AGENT)
+                        .filter(end -> "OOMKilled".equals(end.getReason()))
+                        .isPresent();
+    }
+
+    /** The runtime's words. Any other termination message of the agent is its own, unmasked, and is never quoted. */
+    Optional<String> startError() {
+        return terminated(PodFactory.AGENT)
+                .filter(end -> "StartError".equals(end.getReason()) || "ContainerCannotRun".equals(end.getReason()))
+                .map(end -> describe(end.getReason(), end.getMessage()));
+    }
+
+    String howLost() {
+        if (status().getReason() != null) {
+            return describe(status().getReason(), status().getMessage());
+        }
+        return disruption()
+                .map(condition -> describe(condition.getReason(), condition.getMessage()))
+                .orElse(pod.isMarkedForDeletion() ? "it was deleted" : "its launcher was killed");
+    }
+
+    Optional<Trouble> trouble() {
+        Optional<Trouble> unscheduled = status().getConditions().stream()
+                .filter(condition -> condition.getType().equals("PodScheduled")
+                        && condition.getStatus().equals("False"))
+                .map(condition -> new Trouble(describe(condition.getReason(), condition.getMessage()), false))
+                .findFirst();
+        return unscheduled.or(() -> containers()
+                .flatMap(container -> Stream.ofNullable(container.getState().getWaiting()))
+                .filter(waiting -> waiting.getReason() != null && !ORDINARY_WAITS.contains(waiting.getReason()))
+                .map(PodFacts::trouble)
+                .findFirst());
+    }
+
+    private static Trouble trouble(ContainerStateWaiting waiting) {
+        boolean pulling = waiting.getReason().equals("ErrImagePull")
+                || waiting.getReason().equals("ImagePullBackOff");
+        boolean refused = pulling
+                && REGISTRY_SAID_NO
+                        .matcher(String.valueOf(waiting.getMessage()))
+                        .find();
+        return new Trouble(
+                describe(waiting.getReason(), waiting.getMessage()),
+                refused || BAD_IMAGE.contains(waiting.getReason()));
+    }
+
+    static String describe(@Nullable String reason, @Nullable String message) {
+        return Text.excerpt(message == null ? String.valueOf(reason) : reason + ": " + message, 500);
+    }
+
+    private Optional<PodCondition> disruption() {
+        return status().getConditions().stream()
+                .filter(condition -> condition.getType().equals("DisruptionTarget")
+                        && condition.getStatus().equals("True"))
+                .findFirst();
+    }
+
+    private Optional<ContainerStateTerminated> terminated(String name) {
+        return container(name).map(container -> container.getState().getTerminated());
+    }
+
+    private Optional<ContainerStatus> container(String name) {
+        return containers()
+                .filter(container -> container.getName().equals(name))
+                .findFirst();
+    }
+
+    private Stream<ContainerStatus> containers() {
+        return Stream.concat(status().getInitContainerStatuses().stream(), status().getContainerStatuses().stream())
+                .filter(container -> container.getState() != null);
+    }
+
+    private PodStatus status() {
+        return requireNonNullElse(pod.getStatus(), new PodStatus());
+    }
+}

@@ -1,0 +1,121 @@
+package dev.claudejob.controller.run.observe;
+
+import dev.claudejob.controller.run.RunDecision;
+import dev.claudejob.controller.run.RunSnapshot;
+import dev.claudejob.controller.run.pod.Plans;
+import dev.claudejob.core.Times;
+import dev.claudejob.core.status.Exhaustion;
+import dev.claudejob.core.status.Phase;
+import dev.claudejob.core.status.Progress;
+import dev.claudejob.core.status.Reason;
+import dev.claudejob.core.status.Report;
+import dev.claudejob.core.status.StatusSummary;
+import dev.claudejob.core.supervise.plan.RunPlan;
+import java.time.Instant;
+import java.util.Optional;
+
+/** Decides about a pod that has ended without a verdict from its sidecar. */
+public final class PodLoss {
+    private PodLoss() {}
+
+    public static RunDecision decide(RunSnapshot snapshot, PodFacts pod, Instant now) {
+        Report report = snapshot.report();
+        RunPlan plan = Plans.read(pod.pod());
+        Progress progress = report.progress();
+        boolean neverLaunched = progress.attempts() == plan.inherited().attempts() && pod.provablyNeverLaunched(now);
+        // Only a final state line proves that no tool ran: an ordinary one may be a moment behind.
+        boolean nothingToRepeat = !plan.resume()
+                && report.answer() == null
+                && (neverLaunched
+                        || (report.settledAt() != null && !progress.work().mayHaveRunTools()));
+        Optional<StatusSummary> verdict =
+                ownFault(snapshot, pod, plan).or(() -> cannotReplace(snapshot, pod, nothingToRepeat, now));
+        if (verdict.isPresent()) {
+            return new RunDecision.Finish(report.endedWith(verdict.get(), now));
+        }
+        String message = "Pod %s was lost (%s); a new pod %s."
+                .formatted(
+                        pod.name(),
+                        pod.howLost(),
+                        nothingToRepeat ? "starts afresh, as no tool had run" : "resumes the conversation");
+        return new RunDecision.NewPod(
+                progress.atRest(), !nothingToRepeat, StatusSummary.of(Phase.Pending, Reason.PodLost, message));
+    }
+
+    public static StatusSummary vanished(Report last) {
+        return lost(
+                "The pod was removed before its outcome could be read",
+                last,
+                "check what it did, then request a new run");
+    }
+
+    public static StatusSummary silent(Report last) {
+        return lost(
+                "The pod's node went silent and the deadline has passed",
+                last,
+                "check the node and what the agent did, then request a new run");
+    }
+
+    private static Optional<StatusSummary> ownFault(RunSnapshot snapshot, PodFacts pod, RunPlan plan) {
+        if (pod.startError().isPresent()) {
+            return pod.startError().map(PodStart::blocked).map(PodStart::gaveUp);
+        }
+        if (pod.outOfMemory()) {
+            return Optional.of(StatusSummary.outOfMemory(plan.cli().memoryLimit()));
+        }
+        if (!pod.passedActiveDeadline()) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                pod.agentStarted()
+                        ? StatusSummary.failed(
+                                Reason.DeadlineExceeded,
+                                "The kubelet ended the pod at the deadline before its sidecar had reported an outcome; check the sidecar's log.")
+                        : PodStart.gaveUp(snapshot.run().status().report().summary()));
+    }
+
+    private static Optional<StatusSummary> cannotReplace(
+            RunSnapshot snapshot, PodFacts pod, boolean nothingToRepeat, Instant now) {
+        Report report = snapshot.report();
+        Progress progress = report.progress();
+        String what = "The pod was lost (%s)".formatted(pod.howLost());
+        if (!nothingToRepeat && snapshot.job().spec().claimName() == null) {
+            return Optional.of(lost(
+                    what + ", and starting again could repeat paid work",
+                    report,
+                    "set workspace.claimName so that a new pod can resume"));
+        }
+        if (Times.reached(now, snapshot.window().latestStart(progress.launched()))) {
+            return Optional.of(lost(what + ", and no time was left for another", report, "request a new run"));
+        }
+        // Pods that a node keeps rejecting never launch the CLI, so their number is limited too.
+        if (Math.max(progress.attempts(), RunSnapshot.podNumber(pod.name()))
+                >= snapshot.job().limits().maxAttempts()) {
+            var exhaustion = new Exhaustion(
+                    Reason.PodLost,
+                    Exhaustion.Limit.MaxAttempts,
+                    progress.retry().waitedSeconds(),
+                    null);
+            return Optional.of(new StatusSummary(
+                    Phase.Failed,
+                    Reason.PodLost,
+                    lost(what + ", and all attempts are used", report, "raise retry.maxAttempts")
+                            .message(),
+                    exhaustion));
+        }
+        return Optional.empty();
+    }
+
+    private static StatusSummary lost(String what, Report last, String fix) {
+        StatusSummary summary = last.summary();
+        return StatusSummary.failed(
+                Reason.PodLost,
+                "%s; %s. It was last %s/%s, after %d tool calls."
+                        .formatted(
+                                what,
+                                fix,
+                                summary.phase(),
+                                summary.reason(),
+                                last.progress().work().toolCalls()));
+    }
+}

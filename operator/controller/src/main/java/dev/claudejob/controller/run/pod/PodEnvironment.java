@@ -1,0 +1,111 @@
+package dev.claudejob.controller.run.pod;
+
+import dev.claudejob.api.Lists;
+import dev.claudejob.api.job.JobSpec;
+import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.RunSpec;
+import dev.claudejob.api.suite.SuiteOrigin;
+import dev.claudejob.controller.cluster.Api;
+import dev.claudejob.core.supervise.plan.PodLayout;
+import dev.claudejob.core.supervise.plan.RunPlan;
+import io.fabric8.kubernetes.api.model.EnvFromSource;
+import io.fabric8.kubernetes.api.model.EnvFromSourceBuilder;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The environment variables of a run's two containers. */
+final class PodEnvironment {
+    /** A job's env overrides these. */
+    private static final Map<String, String> DEFAULTS = Map.of(
+            "HOME", PodLayout.HOME,
+            "DISABLE_UPDATES", "1",
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1",
+            // A background subagent reports no retries, and is killed ten minutes after the last turn.
+            "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS", "1",
+            "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD", "1");
+
+    private static final Map<String, String> TELEMETRY = Map.of(
+            "CLAUDE_CODE_ENABLE_TELEMETRY",
+            "1",
+            "OTEL_LOGS_EXPORTER",
+            "otlp",
+            "OTEL_EXPORTER_OTLP_PROTOCOL",
+            "http/json");
+
+    private PodEnvironment() {}
+
+    static List<EnvVar> agent(ClaudeRun run, RunPlan plan) {
+        JobSpec spec = run.getSpec().template();
+        List<EnvVar> own = Lists.orEmpty(spec.env());
+        Map<String, String> ours = new TreeMap<>(DEFAULTS);
+        ours.putAll(identity(run));
+        if (spec.telemetry() != null) {
+            ours.putAll(TELEMETRY);
+            ours.put("OTEL_EXPORTER_OTLP_ENDPOINT", spec.telemetry().endpoint());
+        }
+        own.forEach(variable -> ours.remove(variable.getName()));
+        ours.putAll(plan.budget().variables());
+        // Under .claude, which the CLI keeps the agent's editing tools out of.
+        ours.put(
+                "CLAUDE_CONFIG_DIR",
+                spec.claimName() == null
+                        ? PodLayout.HOME + "/.claude"
+                        : PodLayout.WORKSPACE + "/.claude/claudejob-" + plan.sessionId());
+        return Stream.concat(
+                        ours.entrySet().stream()
+
+                                // The kubelet expands $(NAME), and reads $$ as one $.
+                                .map(variable -> new EnvVar(
+                                        variable.getKey(), variable.getValue().replace("$", "$$"), null)),
+                        own.stream())
+                .toList();
+    }
+
+    private static Map<String, String> identity(ClaudeRun run) {
+        RunSpec spec = run.getSpec();
+        Map<String, String> names = new HashMap<>(Map.of(
+                "CLAUDEJOB_NAMESPACE",
+                run.namespace(),
+                "CLAUDEJOB_RUN",
+                run.name(),
+                "CLAUDEJOB_SLOT",
+                spec.scheduledTime().toString(),
+                "CLAUDEJOB_DEADLINE",
+                spec.deadline().toString()));
+        Api.owner(run).ifPresent(owner -> names.put("CLAUDEJOB_JOB", owner.getName()));
+        SuiteOrigin suite = spec.origin().suite();
+        if (suite != null) {
+            names.put("CLAUDEJOB_CASE", suite.caseName());
+            names.put("CLAUDEJOB_REPEAT", Integer.toString(suite.repeat()));
+        }
+        return names;
+    }
+
+    static List<EnvFromSource> credentials(JobSpec spec, @Nullable String prefix) {
+        return Stream.ofNullable(spec.credentialsSecret())
+                .map(name -> new EnvFromSourceBuilder()
+                        .withPrefix(prefix)
+                        .withNewSecretRef()
+                        .withName(name)
+                        .endSecretRef()
+                        .build())
+                .toList();
+    }
+
+    static List<EnvVar> secretsToMask(JobSpec spec) {
+        List<EnvVar> copies = new ArrayList<>();
+        for (EnvVar variable : Lists.orEmpty(spec.env())) {
+            if (variable.getValueFrom() != null && variable.getValueFrom().getSecretKeyRef() != null) {
+                copies.add(
+                        new EnvVar(PodLayout.SECRET_PREFIX + "_ENV_" + copies.size(), null, variable.getValueFrom()));
+            }
+        }
+        return copies;
+    }
+}

@@ -1,0 +1,158 @@
+package dev.claudejob.controller.run.pod;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.claudejob.api.Lists;
+import dev.claudejob.api.Names;
+import dev.claudejob.api.job.JobSpec;
+import dev.claudejob.api.job.PodOptions;
+import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.controller.Settings;
+import dev.claudejob.controller.cluster.Api;
+import dev.claudejob.core.Json;
+import dev.claudejob.core.supervise.plan.PodLayout;
+import dev.claudejob.core.supervise.plan.RunPlan;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSecurityContextBuilder;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import io.fabric8.kubernetes.api.model.SecurityContext;
+import io.fabric8.kubernetes.api.model.SecurityContextBuilder;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Builds a run's pod, without a client. The large parts use setters: builders copy all that they are given, twice. */
+public final class PodFactory {
+    public static final String AGENT = "agent";
+    public static final String SIDECAR = "sidecar";
+
+    private static final long DEFAULT_USER = 1000;
+    private static final long GRACE_SECONDS = 20;
+    private static final String LAUNCHER = launcher();
+    private static final SecurityContext RESTRICTED = new SecurityContextBuilder()
+            .withAllowPrivilegeEscalation(false)
+            .withNewCapabilities()
+            .withDrop("ALL")
+            .endCapabilities()
+            .build();
+
+    private static final SecurityContext READ_ONLY = new SecurityContextBuilder(RESTRICTED)
+            .withReadOnlyRootFilesystem(true)
+            .build();
+
+    private PodFactory() {}
+
+    public static Pod build(ClaudeRun run, String name, RunPlan plan, Settings settings) {
+        JobSpec spec = run.getSpec().template();
+        PodOptions options = spec.podOptions();
+        long user = requireNonNullElse(options.runAsUser(), DEFAULT_USER);
+        var pod = new PodSpec();
+        pod.setRestartPolicy("Never");
+        pod.setActiveDeadlineSeconds(plan.budget().activeDeadlineSeconds());
+        pod.setTerminationGracePeriodSeconds(GRACE_SECONDS);
+        pod.setAutomountServiceAccountToken(false);
+        pod.setEnableServiceLinks(false);
+        pod.setSecurityContext(new PodSecurityContextBuilder()
+                .withRunAsNonRoot(true)
+                .withRunAsUser(user)
+                .withRunAsGroup(user)
+                .withFsGroup(user)
+                .withFsGroupChangePolicy("OnRootMismatch")
+                .withNewSeccompProfile(null, "RuntimeDefault")
+                .build());
+        pod.setServiceAccountName(options.serviceAccountName());
+        pod.setImagePullSecrets(
+                Stream.concat(settings.imagePullSecrets().stream(), Lists.orEmpty(options.imagePullSecrets()).stream())
+                        .distinct()
+                        .toList());
+        pod.setNodeSelector(options.nodeSelector());
+        pod.setTolerations(options.tolerations());
+        pod.setAffinity(options.affinity());
+        pod.setPriorityClassName(options.priorityClassName());
+        pod.setRuntimeClassName(options.runtimeClassName());
+        pod.setSchedulingGates(options.schedulingGates());
+        pod.setVolumes(PodVolumes.volumes(spec));
+        pod.setInitContainers(List.of(sidecar(spec, settings)));
+        pod.setContainers(List.of(agent(run, plan, settings)));
+        return new Pod("v1", "Pod", metadata(run, name, plan), pod, null);
+    }
+
+    static ResourceRequirements agentResources(JobSpec spec, Settings settings) {
+        return requireNonNullElse(spec.podOptions().resources(), settings.agentResources());
+    }
+
+    private static ObjectMeta metadata(ClaudeRun run, String name, RunPlan plan) {
+        PodOptions options = run.getSpec().template().podOptions();
+        var metadata = new ObjectMetaBuilder()
+                .withNamespace(run.getMetadata().getNamespace())
+                .withName(name)
+                .withOwnerReferences(Api.reference(run))
+                .withFinalizers(Names.HOLD)
+                .addToLabels(requireNonNullElse(options.labels(), Map.of()))
+                .addToLabels(Names.RUN_LABEL, run.name())
+                .addToLabels(Names.HOLD, "true")
+                .addToAnnotations("kubectl.kubernetes.io/default-container", SIDECAR)
+                .addToAnnotations(requireNonNullElse(options.annotations(), Map.of()))
+                .addToAnnotations(Plans.PLAN_ANNOTATION, Json.write(plan))
+                .addToAnnotations(Plans.PROMPT_ANNOTATION, run.getSpec().prompt());
+        Api.owner(run)
+                .ifPresent(owner -> metadata.addToLabels(run.getSpec().origin().ownerLabel(), owner.getName()));
+        Optional.ofNullable(run.getSpec().template().lock())
+                .ifPresent(lock -> metadata.addToLabels(Names.LOCK_LABEL, lock.name()));
+        return metadata.build();
+    }
+
+    private static Container agent(ClaudeRun run, RunPlan plan, Settings settings) {
+        JobSpec spec = run.getSpec().template();
+        String image = spec.podOptions().image();
+        var agent = new Container();
+        agent.setName(AGENT);
+        agent.setImage(requireNonNullElse(image, settings.agentImage()));
+        agent.setImagePullPolicy(image == null ? settings.imagePullPolicy() : null);
+        agent.setCommand(List.of("sh", "-c", LAUNCHER, "launcher", PodLayout.ROOT));
+        // What is written there shows in the pod's status unmasked, so it is not where scripts expect it.
+        agent.setTerminationMessagePath("/dev/claudejob-unused");
+        agent.setWorkingDir(PodLayout.WORKSPACE);
+        agent.setEnvFrom(PodEnvironment.credentials(spec, null));
+        agent.setEnv(PodEnvironment.agent(run, plan));
+        agent.setVolumeMounts(PodVolumes.agentMounts(spec));
+        agent.setResources(agentResources(spec, settings));
+        agent.setSecurityContext(RESTRICTED);
+        return agent;
+    }
+
+    private static Container sidecar(JobSpec spec, Settings settings) {
+        var sidecar = new Container();
+        sidecar.setName(SIDECAR);
+        sidecar.setRestartPolicy("Always");
+        sidecar.setImage(settings.image());
+        sidecar.setImagePullPolicy(settings.imagePullPolicy());
+        sidecar.setCommand(List.of("claudejob-sidecar"));
+        sidecar.setEnvFrom(PodEnvironment.credentials(spec, PodLayout.SECRET_PREFIX));
+        sidecar.setEnv(Stream.concat(settings.sidecarEnv().stream(), PodEnvironment.secretsToMask(spec).stream())
+                .toList());
+        sidecar.setVolumeMounts(PodVolumes.sidecarMounts(spec));
+        sidecar.setResources(settings.sidecarResources());
+        sidecar.setSecurityContext(READ_ONLY);
+        return sidecar;
+    }
+
+    private static String launcher() {
+        try (InputStream script = requireNonNull(PodFactory.class.getResourceAsStream("/launcher.sh"))) {
+            // The kubelet expands $(NAME) in a command, and reads $$ as one $.
+            return new String(script.readAllBytes(), UTF_8).replace("$", "$$");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,161 @@
+package dev.claudejob.controller.run.pod;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.claudejob.api.Lists;
+import dev.claudejob.api.job.GitSpec;
+import dev.claudejob.api.job.JobSpec;
+import dev.claudejob.core.supervise.plan.PodLayout;
+import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.VolumeBuilder;
+import io.fabric8.kubernetes.api.model.VolumeMount;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A run's volumes, and which container sees each. */
+final class PodVolumes {
+    private static final String INPUT = "claudejob-input";
+    private static final String STATE = "claudejob-state";
+    private static final String CONTROL = "claudejob-control";
+    private static final String OUTPUT = "claudejob-output";
+    private static final String HOME = "claudejob-home";
+    private static final String TMP = "claudejob-tmp";
+    private static final String WORKSPACE = "claudejob-workspace";
+
+    private static final String GIT_KEYS = "claudejob-git";
+    private static final String TRANSCRIPTS = "claudejob-transcripts";
+
+    private static final List<Volume> IN_EVERY_POD = List.of(
+            new VolumeBuilder()
+                    .withName(INPUT)
+                    .withNewDownwardAPI()
+                    .addNewItem()
+                    .withPath(PodLayout.PLAN_FILE)
+                    .withNewFieldRef("v1", annotation(Plans.PLAN_ANNOTATION))
+                    .endItem()
+                    .addNewItem()
+                    .withPath(PodLayout.PROMPT_FILE)
+                    .withNewFieldRef("v1", annotation(Plans.PROMPT_ANNOTATION))
+                    .endItem()
+                    .endDownwardAPI()
+                    .build(),
+            // In memory, because it holds the values to mask.
+            new VolumeBuilder()
+                    .withName(STATE)
+                    .withNewEmptyDir()
+                    .withMedium("Memory")
+                    .endEmptyDir()
+                    .build(),
+            emptyDir(CONTROL),
+            emptyDir(OUTPUT),
+            emptyDir(HOME),
+            emptyDir(TMP));
+
+    private PodVolumes() {}
+
+    static List<Volume> volumes(JobSpec spec) {
+        List<Volume> volumes = new ArrayList<>(own(spec));
+        gitKeys(spec).forEach(volumes::add);
+        volumes.addAll(IN_EVERY_POD);
+        volumes.add(spec.claimName() == null ? emptyDir(WORKSPACE) : claim(WORKSPACE, spec.claimName()));
+        if (transcriptVolume(spec).anyMatch(TRANSCRIPTS::equals)) {
+            volumes.add(
+                    claim(TRANSCRIPTS, requireNonNull(spec.transcriptOptions().claimName())));
+        }
+        return volumes;
+    }
+
+    static List<VolumeMount> agentMounts(JobSpec spec) {
+        List<VolumeMount> own = Lists.orEmpty(spec.podOptions().volumeMounts());
+        Stream<VolumeMount> ours = Stream.of(
+                        mount(CONTROL, PodLayout.CONTROL, true),
+                        mount(OUTPUT, PodLayout.OUTPUT, false),
+                        mount(HOME, PodLayout.HOME, false),
+                        mount(TMP, "/tmp", false),
+                        mount(WORKSPACE, PodLayout.WORKSPACE, false))
+                .filter(mount ->
+                        own.stream().noneMatch(other -> other.getMountPath().equals(mount.getMountPath())));
+        return Stream.of(ours, gitKeys(spec).map(keys -> mount(keys.getName(), PodLayout.GIT_KEYS, true)), own.stream())
+                .flatMap(Function.identity())
+                .toList();
+    }
+
+    static List<VolumeMount> sidecarMounts(JobSpec spec) {
+        Stream<VolumeMount> secrets = Stream.concat(own(spec).stream(), gitKeys(spec))
+                .filter(PodVolumes::holdsSecret)
+                .map(volume -> mount(volume.getName(), PodLayout.SECRETS + "/" + volume.getName(), true));
+        Stream<VolumeMount> ours = Stream.of(
+                mount(INPUT, PodLayout.INPUT, true),
+                mount(STATE, PodLayout.STATE, false),
+                mount(CONTROL, PodLayout.CONTROL, false),
+                mount(OUTPUT, PodLayout.OUTPUT, true));
+        Stream<VolumeMount> transcripts = transcriptVolume(spec).map(name -> mount(name, PodLayout.TRANSCRIPTS, false));
+        return Stream.of(ours, secrets, transcripts)
+                .flatMap(Function.identity())
+                .toList();
+    }
+
+    private static Stream<Volume> gitKeys(JobSpec spec) {
+        return Optional.ofNullable(spec.workspaceOptions().git()).map(GitSpec::secretName).stream()
+                .map(secret -> new VolumeBuilder()
+                        .withName(GIT_KEYS)
+                        .withNewSecret()
+                        .withSecretName(secret)
+                        .endSecret()
+                        .build());
+    }
+
+    /** A pod that lists one claim under two volumes never starts, so an existing volume is used again. */
+    private static Stream<String> transcriptVolume(JobSpec spec) {
+        return Optional.ofNullable(spec.transcriptOptions().claimName()).stream()
+                .map(claim -> claim.equals(spec.claimName())
+                        ? WORKSPACE
+                        : own(spec).stream()
+                                .filter(volume -> volume.getPersistentVolumeClaim() != null
+                                        && claim.equals(volume.getPersistentVolumeClaim()
+                                                .getClaimName()))
+                                .map(Volume::getName)
+                                .findFirst()
+                                .orElse(TRANSCRIPTS));
+    }
+
+    private static Volume claim(String name, String claimName) {
+        return new VolumeBuilder()
+                .withName(name)
+                .withNewPersistentVolumeClaim(claimName, false)
+                .build();
+    }
+
+    private static boolean holdsSecret(Volume volume) {
+        return volume.getSecret() != null
+                || (volume.getProjected() != null
+                        && volume.getProjected().getSources().stream().anyMatch(source -> source.getSecret() != null));
+    }
+
+    private static List<Volume> own(JobSpec spec) {
+        return Lists.orEmpty(spec.podOptions().volumes());
+    }
+
+    private static String annotation(String name) {
+        return "metadata.annotations['" + name + "']";
+    }
+
+    private static Volume emptyDir(String name) {
+        return new VolumeBuilder()
+                .withName(name)
+                .withNewEmptyDir()
+                .endEmptyDir()
+                .build();
+    }
+
+    private static VolumeMount mount(String name, String path, boolean readOnly) {
+        var mount = new VolumeMount();
+        mount.setName(name);
+        mount.setMountPath(path);
+        mount.setReadOnly(readOnly ? true : null);
+        return mount;
+    }
+}

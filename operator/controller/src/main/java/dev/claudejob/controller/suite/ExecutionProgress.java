@@ -1,0 +1,215 @@
+package dev.claudejob.controller.suite;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.claudejob.api.job.ValidJob;
+import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.RunStatus;
+import dev.claudejob.api.suite.Execution;
+import dev.claudejob.api.suite.Mark;
+import dev.claudejob.api.suite.Scoreboard;
+import dev.claudejob.api.suite.SuiteStatus;
+import dev.claudejob.api.suite.Trial;
+import dev.claudejob.core.budget.Window;
+import dev.claudejob.core.status.Cost;
+import dev.claudejob.core.status.Exhaustion;
+import dev.claudejob.core.status.Reason;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Where an execution stands: the suite's status, which remembers runs that have been deleted, brought up to date from the runs that exist. */
+final class ExecutionProgress {
+    /** For a usage limit that did not say when it ends, though time is left. */
+    private static final Duration BLIND_HOLD = Duration.ofMinutes(10);
+
+    private static final int KEPT_FOR_REVERTS = 5000;
+
+    final Scoreboard board;
+    final List<ClaudeRun> active;
+    private final SuiteSnapshot snapshot;
+    private final Execution opened;
+    private final Map<Trial, List<ClaudeRun>> runsByTrial = new HashMap<>();
+    private @Nullable String commit;
+    private double spentUSD;
+    private double unreportedUSD;
+    private Execution.@Nullable Hold hold;
+
+    /** Of the execution that is under way. */
+    static ExecutionProgress of(SuiteSnapshot snapshot) {
+        return new ExecutionProgress(
+                snapshot, requireNonNull(snapshot.suite().status().execution()));
+    }
+
+    static ExecutionProgress of(SuiteSnapshot snapshot, ExecutionStart start, Instant now) {
+        var progress = new ExecutionProgress(snapshot, start.execution());
+        if (start.afresh()) {
+            progress.board.forgetErrors();
+            progress.hold = snapshot.valid()
+                    .misfit(progress.open().size(), progress.window(), now)
+                    .map(why -> new Execution.Hold(
+                            Reason.NotEnoughTime,
+                            "Not started: " + why + ".",
+                            start.execution().deadline()))
+                    .orElse(null);
+        }
+        return progress;
+    }
+
+    private ExecutionProgress(SuiteSnapshot snapshot, Execution execution) {
+        SuiteStatus recorded = snapshot.suite().status();
+        this.snapshot = snapshot;
+        opened = execution;
+        board = recorded.execution() != null && recorded.execution().number() == execution.number()
+                ? Scoreboard.of(recorded)
+                : new Scoreboard();
+        active = snapshot.runs().stream().filter(run -> !run.finished()).toList();
+        commit = execution.commit();
+        spentUSD = execution.spentUSD();
+        unreportedUSD = execution.unreportedUSD();
+        hold = execution.hold();
+        Set<String> keys = new HashSet<>(snapshot.valid().keys());
+        Set<String> deleted = new HashSet<>(recorded.activeRuns());
+        for (ClaudeRun run : snapshot.runs()) {
+            deleted.remove(run.name());
+            Trial.of(run, execution.number()).ifPresent(trial -> {
+                runsByTrial.computeIfAbsent(trial, _ -> new ArrayList<>()).add(run);
+                if (commit == null && keys.contains(trial.caseKey())) {
+                    commit = run.status().commit();
+                }
+                if (run.finished() && recorded.awaits(run)) {
+                    count(trial, run.status());
+                } else if (run.finished()) {
+                    recall(trial, run.status());
+                }
+            });
+        }
+        unreportedUSD += deleted.size() * reservation();
+    }
+
+    private void count(Trial trial, RunStatus run) {
+        board.put(trial, board.get(trial).after(run));
+        double cost = cost(run);
+        spentUSD += cost;
+        boolean killed = run.reason() == Reason.PodLost
+                || run.reason() == Reason.OutOfMemory
+                || (run.costUSD() == null && run.report().progress().work().turns() > 0);
+        unreportedUSD += killed && run.attempts() != null ? Math.max(0, reservation() - cost) : 0;
+        Instant until = heldUntil(run);
+        if (until != null && (hold == null || until.isAfter(hold.until()))) {
+            hold = new Execution.Hold(run.reason(), run.name() + ": " + run.message(), until);
+        }
+    }
+
+    /** An edit that is reverted finds the scores of its earlier runs. */
+    private void recall(Trial trial, RunStatus run) {
+        Mark mark = Mark.UNTRIED.after(run);
+        if (mark.scored() && !board.get(trial).scored() && Objects.equals(run.commit(), commit)) {
+            board.put(trial, mark);
+        }
+    }
+
+    private @Nullable Instant heldUntil(RunStatus run) {
+        if (run.reason() == Reason.AuthenticationFailed || run.reason() == Reason.SpendLimit) {
+            return opened.deadline();
+        }
+        Exhaustion exhaustion = run.exhaustion();
+        if (exhaustion == null || exhaustion.cause() != Reason.UsageLimit) {
+            return null;
+        }
+        return requireNonNullElse(
+                exhaustion.resetsAt(),
+                exhaustion.limit() == Exhaustion.Limit.Slack
+                        ? opened.deadline()
+                        : requireNonNull(run.completionTime()).plus(BLIND_HOLD));
+    }
+
+    Execution execution() {
+        return new Execution(
+                opened.number(),
+                opened.scheduledTime(),
+                opened.deadline(),
+                null,
+                opened.generation(),
+                opened.caseKeys(),
+                commit,
+                Cost.round(spentUSD),
+                Cost.round(unreportedUSD),
+                hold);
+    }
+
+    Window window() {
+        return snapshot.valid().window(opened.scheduledTime(), opened.deadline());
+    }
+
+    /** The trials that are owed a run and have none in flight. */
+    List<Trial> open() {
+        return snapshot.valid().trials().stream()
+                .filter(trial -> board.get(trial).open() && runs(trial).stream().allMatch(ClaudeRun::finished))
+                .toList();
+    }
+
+    /** Oldest first. */
+    List<ClaudeRun> runs(Trial trial) {
+        return runsByTrial.getOrDefault(trial, List.of());
+    }
+
+    double costUSD() {
+        return Cost.round(spentUSD
+                + active.stream().mapToDouble(run -> cost(run.status())).sum());
+    }
+
+    /** What the execution will have spent if every run in flight reaches its limit. */
+    double committedUSD() {
+        return spentUSD
+                + unreportedUSD
+                + active.stream()
+                        .mapToDouble(run -> Math.max(
+                                cost(run.status()),
+                                requireNonNullElse(
+                                        ValidJob.of(run.getSpec().template())
+                                                .limits()
+                                                .maxCostUSD(),
+                                        0.0)))
+                        .sum();
+    }
+
+    /** Unpaid errors that were tried again, and the oldest of the runs that no score rests on. Delete them only after status has counted them. */
+    List<ClaudeRun> surplus() {
+        Set<String> current = new HashSet<>();
+        List<ClaudeRun> surplus = new ArrayList<>();
+        for (Trial trial : snapshot.valid().trials()) {
+            List<ClaudeRun> tries = runs(trial);
+            tries.forEach(run -> current.add(run.name()));
+            tries.stream()
+                    .limit(Math.max(0, tries.size() - 1))
+                    .filter(run -> run.finished() && run.status().costUSD() == null)
+                    .forEach(surplus::add);
+        }
+        Map<Boolean, List<ClaudeRun>> othersByExecution = snapshot.runs().reversed().stream()
+                .filter(run -> run.finished() && !current.contains(run.name()))
+                .collect(Collectors.partitioningBy(
+                        run -> Trial.of(run, opened.number()).isPresent()));
+        othersByExecution.forEach((ofThisOne, runs) -> runs.stream()
+                .skip(ofThisOne ? KEPT_FOR_REVERTS : snapshot.valid().trials().size())
+                .forEach(surplus::add));
+        return surplus.stream().filter(run -> !run.isMarkedForDeletion()).toList();
+    }
+
+    private double reservation() {
+        return requireNonNullElse(snapshot.valid().runCostUSD(), 0.0);
+    }
+
+    static double cost(RunStatus run) {
+        return requireNonNullElse(run.costUSD(), 0.0);
+    }
+}

@@ -1,0 +1,52 @@
+package dev.claudejob.core.status;
+
+import dev.claudejob.core.Text;
+import dev.claudejob.core.Times;
+import dev.claudejob.core.budget.Window;
+import dev.claudejob.core.schedule.GoDuration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** A run's phase, with the reason and the message. In a finished phase this is its verdict. */
+public record StatusSummary(
+        Phase phase,
+        Reason reason,
+        String message,
+        @Nullable Exhaustion exhaustion) {
+    private static final int MAX_MESSAGE_BYTES = 1024;
+
+    public static final StatusSummary STARTING =
+            of(Phase.Pending, Reason.Starting, "The pod is starting and installing the CLI.");
+
+    public StatusSummary {
+        message = Text.cut(message, MAX_MESSAGE_BYTES);
+    }
+
+    public static StatusSummary of(Phase phase, Reason reason, String message) {
+        return new StatusSummary(phase, reason, message, null);
+    }
+
+    public static StatusSummary failed(Reason reason, String message) {
+        return of(Phase.Failed, reason, message);
+    }
+
+    public static StatusSummary notEnoughTime(Window window, Instant now) {
+        return of(
+                Phase.Skipped,
+                Reason.NotEnoughTime,
+                "Not started: %s remained until the deadline, %s, and the work is expected to take %s; move the deadline or lower deadline.expectedDuration."
+                        .formatted(
+                                GoDuration.format(Times.elapsed(now, window.deadline())),
+                                window.deadline(),
+                                GoDuration.format(window.expectedDuration())));
+    }
+
+    public static StatusSummary outOfMemory(@Nullable String memoryLimit) {
+        return failed(
+                Reason.OutOfMemory,
+                memoryLimit == null
+                        ? "The agent was killed because its node ran out of memory; raise pod.resources.requests.memory."
+                        : "The agent outgrew its memory limit of %s; raise pod.resources.limits.memory."
+                                .formatted(memoryLimit));
+    }
+}

@@ -1,0 +1,65 @@
+package dev.claudejob.core.supervise.decide;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.claudejob.core.Times;
+import dev.claudejob.core.budget.Window;
+import dev.claudejob.core.status.Exhaustion.Limit;
+import dev.claudejob.core.status.Reason;
+import dev.claudejob.core.supervise.plan.RunPlan;
+import dev.claudejob.core.supervise.state.Outage;
+import dev.claudejob.core.supervise.state.RunState;
+import dev.claudejob.core.supervise.state.Waits;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** When an outage gets its last try, and which limit says so. */
+record LastTry(Instant at, Limit limit) {
+    /** A try any closer to the stop could not be launched and answered. */
+    private static final Duration TIME_TO_TRY = Duration.ofSeconds(5);
+
+    static Instant latestPossible(Window window) {
+        return window.stopTime().minus(TIME_TO_TRY);
+    }
+
+    static LastTry of(RunPlan plan, RunState state, Outage outage) {
+        Instant slackEnd = plan.window().slackEnd(state.totals().work().worked());
+        Instant withGrace = Times.later(slackEnd, requireNonNullElse(outage.graceEnd(), slackEnd));
+        var bySlack = new LastTry(Times.earlier(withGrace, latestPossible(plan.window())), Limit.Slack);
+        Waits.Waited waited = state.waits().waited();
+        return switch (outage.cause()) {
+            case UsageLimit ->
+                bySlack.orSooner(
+                        outage, plan.limits().maxUsageLimitWait(), waited.onUsageLimits(), Limit.MaxUsageLimitWait);
+            case Overloaded, RateLimited, ServerError, NetworkError ->
+                bySlack.orSooner(outage, plan.limits().maxOverloadWait(), waited.onOthers(), Limit.MaxOverloadWait)
+                        .orSooner(outage, yieldsAfter(plan, state, outage), waited.onOthers(), Limit.CaseTimeout);
+            default -> bySlack;
+        };
+    }
+
+    /**
+     * A fault that may be one case's own must not keep the rest of a suite from its turn. The run yields only while it has nothing to lose. An overload is everyone's, and is waited out.
+     */
+    private static @Nullable Duration yieldsAfter(RunPlan plan, RunState state, Outage outage) {
+        return state.totals().work().turns() == 0 && outage.cause() != Reason.Overloaded
+                ? plan.options().caseTimeout()
+                : null;
+    }
+
+    /** Whether it has been made, or would come before the fault can end. Every fault is retried at least once. */
+    boolean spent(Outage outage) {
+        Instant notBefore = outage.last().fault().notBefore();
+        return (notBefore != null && notBefore.isAfter(at))
+                || (outage.failures() > 1 && Times.reached(outage.last().triedAt(), at));
+    }
+
+    private LastTry orSooner(Outage outage, @Nullable Duration allowed, Duration waited, Limit other) {
+        if (allowed == null) {
+            return this;
+        }
+        Instant end = outage.last().at().plus(allowed).minus(waited);
+        return end.isBefore(at) ? new LastTry(end, other) : this;
+    }
+}

@@ -1,0 +1,84 @@
+package dev.claudejob.core.supervise.decide;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.claudejob.core.Times;
+import dev.claudejob.core.status.Phase;
+import dev.claudejob.core.status.Progress;
+import dev.claudejob.core.status.Reason;
+import dev.claudejob.core.status.Report;
+import dev.claudejob.core.status.StatusSummary;
+import dev.claudejob.core.supervise.plan.LaunchOrder;
+import dev.claudejob.core.supervise.plan.RunPlan;
+import dev.claudejob.core.supervise.state.Outage;
+import dev.claudejob.core.supervise.state.RunState;
+import dev.claudejob.core.supervise.state.RunTotals;
+import dev.claudejob.core.supervise.state.Stage;
+import java.time.Duration;
+import java.time.Instant;
+
+/** Puts the sidecar's state into words and totals for the operator. */
+public final class Reporter {
+    /** A try that has not failed by then is probably being answered. */
+    private static final Duration QUICK_FAILURE = Duration.ofSeconds(5);
+
+    private Reporter() {}
+
+    /** The report's number is 0: the publisher numbers the ones that it sends. */
+    public static Report report(RunPlan plan, RunState state, Instant now) {
+        Instant asOf = requireNonNullElse(state.settledAt(), now);
+        Outage outage = state.ended() ? null : state.waits().ongoing();
+        // Until that launch has told a usage limit from a rate limit, naming either could be wrong.
+        boolean askingWhy = state.order()
+                        .filter(order -> order.mode() == LaunchOrder.Mode.UNCAPPED)
+                        .isPresent()
+                && outage != null
+                && outage.last().by() == Outage.Retrier.SIDECAR;
+        Instant nextTry = outage != null
+                        && !askingWhy
+                        && asOf.isBefore(outage.last().nextTry().plus(QUICK_FAILURE))
+                ? Times.wholeSeconds(Supervisor.nextTry(plan, state, outage).plusMillis(999))
+                : null;
+        StatusSummary summary = switch (state.stage()) {
+            case Stage.Ended ended -> ended.verdict();
+            case Stage.Preparing stage -> PreparationRules.summary(stage);
+            case Stage.Checking _ ->
+                StatusSummary.of(Phase.Running, Reason.Working, "The agent has answered, and the check is running.");
+            case Stage.Live _, Stage.Resting _ ->
+                outage != null && nextTry != null
+                        ? waiting(plan, state, outage, nextTry)
+                        : StatusSummary.of(
+                                Phase.Running,
+                                Reason.Working,
+                                outage == null
+                                        ? "The agent is working."
+                                        : "Trying again; the API has not answered yet.");
+        };
+        // A sleep counts once it is over: a total that grew meanwhile would cost the API server a write for each line.
+        Instant countedUntil =
+                outage != null && state.settledAt() == null ? outage.last().at() : asOf;
+        RunTotals totals = state.totals();
+        var progress = new Progress(
+                totals.attempts(),
+                totals.work(),
+                state.waits().status(countedUntil, nextTry),
+                totals.cost(),
+                totals.cliVersion(),
+                totals.model(),
+                totals.commit());
+        return new Report(0, summary, progress, state.answer(), state.settledAt());
+    }
+
+    private static StatusSummary waiting(RunPlan plan, RunState state, Outage outage, Instant nextTry) {
+        String lastTry = outage.cause().needsPerson()
+                ? ""
+                : ", last try at "
+                        + Times.wholeSeconds(
+                                LastTry.of(plan, state, outage).at().plusMillis(999));
+        return StatusSummary.of(
+                Phase.Waiting,
+                outage.cause(),
+                "%s; next try at %s%s."
+                        .formatted(Verdicts.describe(outage.last().fault()), nextTry, lastTry));
+    }
+}

@@ -1,0 +1,55 @@
+package dev.claudejob.core.supervise.decide;
+
+import dev.claudejob.core.status.StatusSummary;
+import dev.claudejob.core.stream.StreamEvent;
+import dev.claudejob.core.supervise.plan.LaunchOrder;
+import dev.claudejob.core.supervise.plan.RunPlan;
+import dev.claudejob.core.supervise.state.Exit;
+import dev.claudejob.core.supervise.state.Launch;
+import dev.claudejob.core.supervise.state.RunState;
+import dev.claudejob.core.supervise.state.Stage;
+import dev.claudejob.core.supervise.state.Stop;
+import java.time.Instant;
+
+/** The state after each thing that takes a decision. None does I/O, so a saved state and the rest of the stream are enough to carry on after a restart. */
+public final class Transitions {
+    private Transitions() {}
+
+    public static RunState afterLine(RunState state, RunPlan plan, StreamEvent event, Instant at) {
+        return state.stage() instanceof Stage.Live(Launch launch)
+                ? StreamRules.apply(plan, state, launch, event, at)
+                : state;
+    }
+
+    /** Call only once the process's whole stream has been read. */
+    public static RunState afterExit(RunState state, RunPlan plan, Exit exit, Instant at) {
+        return state.stage() instanceof Stage.Live(Launch launch)
+                ? ExitRules.apply(plan, state, launch, exit, at)
+                : state;
+    }
+
+    public static RunState afterCheck(RunState state, RunPlan plan, Exit exit, Instant at) {
+        return state.stage() instanceof Stage.Checking checking
+                ? state.endedWith(CheckRules.verdict(plan, exit), checking.answer(), at)
+                : state;
+    }
+
+    public static RunState after(RunState state, RunPlan plan, Action action, Instant at) {
+        return switch (action) {
+            case Action.Wait() -> state;
+            case Action.AssumeExit() -> afterExit(state, plan, new Exit(0, false, ""), at);
+            case Action.End(StatusSummary verdict) -> state.endedWith(verdict, state.answer(), at);
+            case Action.Interrupt(Stop.Why why, StatusSummary verdict) ->
+                state.stage() instanceof Stage.Live(Launch launch)
+                        ? state.with(launch.stopped(why, verdict, at))
+                        : state;
+            case Action.Start(LaunchOrder order) -> {
+                boolean newAttempt = state.stage() instanceof Stage.Resting(boolean counts) && counts;
+                boolean costContinues = order.resume() && plan.cli().version().reportsCumulativeCost();
+                yield state.with(Launch.of(order, at))
+                        .with(state.totals().launched(newAttempt, costContinues))
+                        .with(state.waits().relaunched(order.mode(), at));
+            }
+        };
+    }
+}

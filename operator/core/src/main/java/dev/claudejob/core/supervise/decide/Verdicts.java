@@ -1,0 +1,202 @@
+package dev.claudejob.core.supervise.decide;
+
+import dev.claudejob.core.Text;
+import dev.claudejob.core.Times;
+import dev.claudejob.core.schedule.GoDuration;
+import dev.claudejob.core.status.Exhaustion;
+import dev.claudejob.core.status.Phase;
+import dev.claudejob.core.status.Reason;
+import dev.claudejob.core.status.StatusSummary;
+import dev.claudejob.core.status.Work;
+import dev.claudejob.core.supervise.plan.LaunchOrder;
+import dev.claudejob.core.supervise.plan.RunPlan;
+import dev.claudejob.core.supervise.state.Exit;
+import dev.claudejob.core.supervise.state.Fault;
+import dev.claudejob.core.supervise.state.Launch;
+import dev.claudejob.core.supervise.state.Outage;
+import dev.claudejob.core.supervise.state.RunState;
+import dev.claudejob.core.supervise.state.Stage;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** The sidecar's verdicts. Each message says what happened and what to do. */
+final class Verdicts {
+    private Verdicts() {}
+
+    static StatusSummary answered(RunPlan plan, RunState state) {
+        Work work = state.totals().work();
+        List<Reason> tolerated = plan.limits().tolerated();
+        if (!work.deniedTools().isEmpty() && !tolerated.contains(Reason.PermissionDenied)) {
+            return StatusSummary.failed(
+                    Reason.PermissionDenied,
+                    "The agent answered but was denied %s; add what it needs to allowedTools, or PermissionDenied to tolerate."
+                            .formatted(String.join(", ", work.deniedTools())));
+        }
+        if (work.failedSubagents() > 0 && !tolerated.contains(Reason.SubagentFailed)) {
+            Outage latest = state.waits().latest();
+            return StatusSummary.failed(
+                    Reason.SubagentFailed,
+                    "The agent answered but %d of its subagents did not finish%s; run it again, or add SubagentFailed to tolerate."
+                            .formatted(
+                                    work.failedSubagents(),
+                                    latest == null ? "" : " (the last wait was for " + latest.cause() + ")"));
+        }
+        return StatusSummary.of(Phase.Succeeded, Reason.Completed, "The agent finished its work.");
+    }
+
+    static StatusSummary needsPerson(Fault fault) {
+        String fix = switch (fault.cause()) {
+            case AuthenticationFailed -> "put a valid key or token in the Secret that credentialsSecret names";
+            case SpendLimit -> "add credit or raise the account's limit";
+            case ModelNotFound -> "correct spec.model";
+            case TlsError -> "mount your CA bundle and name it in NODE_EXTRA_CA_CERTS";
+            default -> "correct the prompt or the job's settings";
+        };
+        return StatusSummary.failed(fault.cause(), "%s; %s.".formatted(describe(fault), fix));
+    }
+
+    static StatusSummary exhausted(RunState state, Outage outage, Exhaustion.Limit limit, Instant now) {
+        Fault fault = outage.last().fault();
+        Duration waited = state.waits().waitedUntil(now).total();
+        String why = switch (limit) {
+            case Slack -> "waiting longer could not meet the deadline; schedule the job earlier or move the deadline";
+            case MaxOverloadWait -> "retry.maxOverloadWait allows no more; raise it to wait longer";
+            case MaxUsageLimitWait -> "retry.maxUsageLimitWait allows no more; raise it to wait longer";
+            case CaseTimeout ->
+                "the model had not answered once in caseTimeout; the suite tries the case again after the others";
+            case MaxAttempts ->
+                "all %d attempts are used; raise retry.maxAttempts%s"
+                        .formatted(
+                                state.totals().attempts(),
+                                fault.cause() == Reason.Hung ? ", or limits.idleTimeout if the work is only slow" : "");
+        };
+        return new StatusSummary(
+                Phase.Failed,
+                fault.cause(),
+                "%s. Gave up %s because %s."
+                        .formatted(
+                                describe(fault),
+                                waited.toSeconds() == 0 ? "at once" : "after waiting " + GoDuration.format(waited),
+                                why),
+                new Exhaustion(fault.cause(), limit, waited.toSeconds(), fault.resetsAt()));
+    }
+
+    /** An outage that was never answered is the truer reason than the clock. */
+    static StatusSummary outOfTime(RunPlan plan, RunState state, Instant now) {
+        Outage outage = state.waits().ongoing();
+        if (outage == null) {
+            return StatusSummary.failed(
+                    Reason.DeadlineExceeded,
+                    "The work was not done by the deadline, %s; move the deadline or ask for less%s."
+                            .formatted(plan.window().deadline(), suspectedHang(state, now)));
+        }
+        return outage.cause().needsPerson()
+                ? needsPerson(outage.last().fault())
+                : exhausted(state, outage, Exhaustion.Limit.Slack, now);
+    }
+
+    private static String suspectedHang(RunState state, Instant now) {
+        Duration silence = state.stage() instanceof Stage.Live(Launch launch)
+                ? Times.elapsed(launch.activity().quietSince(), now)
+                : Duration.ZERO;
+        return silence.toMinutes() == 0
+                ? ""
+                : ", or lower limits.idleTimeout if its last %s of silence was a hang"
+                        .formatted(GoDuration.format(silence));
+    }
+
+    static Optional<StatusSummary> nothingLeftToSpend(RunPlan plan, RunState state, LaunchOrder order) {
+        if (order.costLeftUSD() != null && order.costLeftUSD() <= 0) {
+            return Optional.of(costLimit(plan, state));
+        }
+        return order.turnsLeft() != null && order.turnsLeft() <= 0 ? Optional.of(maxTurns(plan)) : Optional.empty();
+    }
+
+    static StatusSummary costLimit(RunPlan plan, RunState state) {
+        return StatusSummary.failed(
+                Reason.CostLimit,
+                "The run has cost %s USD and its limit is %s; raise limits.maxCostUSD or ask for less."
+                        .formatted(state.totals().cost().usd(), plan.limits().maxCostUSD()));
+    }
+
+    static StatusSummary maxTurns(RunPlan plan) {
+        return StatusSummary.failed(
+                Reason.MaxTurns,
+                "The agent used all %d turns; raise limits.maxTurns or ask for less."
+                        .formatted(plan.limits().maxTurns()));
+    }
+
+    static StatusSummary emptyAnswer() {
+        return StatusSummary.failed(
+                Reason.NoResult, "The CLI ended with an empty answer; check that the prompt asks for one.");
+    }
+
+    static StatusSummary neverBegan(LaunchOrder order, Exit exit, String lastWords) {
+        if (order.resume()) {
+            return StatusSummary.failed(
+                    order.number() == 1 ? Reason.PodLost : Reason.NoResult,
+                    "The conversation could not be resumed (%s), and starting again could repeat its tool calls; check what it did, then request a new run."
+                            .formatted(lastWords));
+        }
+        return StatusSummary.failed(
+                Reason.InvalidRequest,
+                "The CLI refused to start (exit code %d: %s); correct the job's settings for this version."
+                        .formatted(exit.code(), lastWords));
+    }
+
+    static StatusSummary unstructured(String lastWords) {
+        return StatusSummary.failed(
+                Reason.NoResult,
+                "The agent gave no output that fits outputSchema (%s); ask for it in the prompt, or loosen the schema."
+                        .formatted(Text.excerpt(lastWords, 400)));
+    }
+
+    static StatusSummary mcpUnconnected(List<String> servers) {
+        return StatusSummary.failed(
+                Reason.SetupFailed,
+                "The MCP server %s did not connect; check its command, address and credentials in mcpServers."
+                        .formatted(String.join(", ", servers)));
+    }
+
+    static StatusSummary modelSwitched(String model) {
+        return StatusSummary.failed(
+                Reason.ModelNotFound,
+                "The CLI switched to %s, which would be scored as another model; use a full model id that this account can use."
+                        .formatted(model));
+    }
+
+    static StatusSummary caseTimeout(Duration timeout) {
+        return StatusSummary.failed(
+                Reason.CaseTimeout,
+                "The agent worked for caseTimeout, %s, without finishing.".formatted(GoDuration.format(timeout)));
+    }
+
+    static String describe(Fault fault) {
+        String what = switch (fault.cause()) {
+            case Overloaded -> "The API is overloaded";
+            case RateLimited -> "The API is limiting the rate of requests";
+            case UsageLimit -> "A usage limit is reached" + until(fault);
+            case ServerError -> "The API has a server error";
+            case NetworkError -> "The connection to the API failed";
+            case Hung -> "The CLI hung";
+            case AuthenticationFailed -> "The credentials were refused";
+            case SpendLimit -> "The account has no credit or has reached a spend limit";
+            case ModelNotFound -> "The model does not exist or is not open to this account";
+            case TlsError -> "The API's certificate is not trusted";
+            case InvalidRequest -> "The API refused the request";
+            default -> "The CLI ended without a result";
+        };
+        String detail =
+                !fault.detail().isEmpty() ? fault.detail() : fault.status() != 0 ? "HTTP " + fault.status() : "";
+        return detail.isEmpty() ? what : what + " (" + detail + ")";
+    }
+
+    private static String until(Fault fault) {
+        if (fault.resetsAt() != null) {
+            return " until " + fault.resetsAt();
+        }
+        return fault.notBefore() == null ? "" : " until at least " + Times.wholeSeconds(fault.notBefore());
+    }
+}

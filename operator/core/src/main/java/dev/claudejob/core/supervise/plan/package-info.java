@@ -1,0 +1,4 @@
+@NullMarked
+package dev.claudejob.core.supervise.plan;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,69 @@
+package dev.claudejob.core.supervise.state;
+
+import dev.claudejob.core.status.Reason;
+import dev.claudejob.core.supervise.plan.LaunchOrder;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Failed tries with no real progress between them.
+ *
+ * @param since when the present cause first showed
+ * @param graceEnd until when it is retried whatever the slack, if it followed paid work
+ * @param relaunches the modes in which the CLI has been launched again during it
+ */
+public record Outage(
+        Failure last,
+        long failures,
+        Instant since,
+        @Nullable Instant graceEnd,
+        List<LaunchOrder.Mode> relaunches) {
+    private static final Duration GRACE = Duration.ofSeconds(30);
+    private static final int RELAUNCHES_REMEMBERED = 16;
+
+    /**
+     * @param triedAt when the failed try began
+     * @param by who will try again
+     */
+    public record Failure(Fault fault, Instant triedAt, Instant at, Instant nextTry, Retrier by) {
+        Failure withNextTry(Instant time) {
+            return new Failure(fault, triedAt, at, time, by);
+        }
+    }
+
+    public enum Retrier {
+        MAIN_AGENT,
+        SUBAGENT,
+        SIDECAR
+    }
+
+    static Outage beginning(Failure failure, boolean afterPaidWork) {
+        return new Outage(failure, 1, failure.at, afterPaidWork ? failure.at.plus(GRACE) : null, List.of());
+    }
+
+    Outage continuing(Failure failure) {
+        return new Outage(
+                failure, failures + 1, failure.fault.cause() == cause() ? since : failure.at, graceEnd, relaunches);
+    }
+
+    Outage withNextTry(Instant time) {
+        return new Outage(last.withNextTry(time), failures, since, graceEnd, relaunches);
+    }
+
+    Outage relaunched(LaunchOrder.Mode mode, Instant at) {
+        boolean remember = relaunches.size() < RELAUNCHES_REMEMBERED || !relaunches.contains(mode);
+        return new Outage(
+                last.withNextTry(at),
+                failures,
+                since,
+                graceEnd,
+                remember ? Stream.concat(relaunches.stream(), Stream.of(mode)).toList() : relaunches);
+    }
+
+    public Reason cause() {
+        return last.fault.cause();
+    }
+}

@@ -1,0 +1,8 @@
+package dev.claudejob.core.supervise.state;
+
+/** What a pod does before the CLI's first launch, in order. */
+public enum PreparationStep {
+    INSTALL,
+    CLONE,
+    SETUP
+}

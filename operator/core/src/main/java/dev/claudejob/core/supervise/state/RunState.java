@@ -1,0 +1,118 @@
+package dev.claudejob.core.supervise.state;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.claudejob.core.status.Answer;
+import dev.claudejob.core.status.Progress;
+import dev.claudejob.core.status.StatusSummary;
+import dev.claudejob.core.supervise.plan.LaunchOrder;
+import dev.claudejob.core.supervise.plan.RunPlan;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that the sidecar knows.
+ *
+ * @param settledAt when it became certain that this pod's CLI will do no more
+ */
+public record RunState(
+        Stage stage,
+        RunTotals totals,
+        Waits waits,
+        boolean podStopping,
+        @Nullable Instant settledAt) {
+    public static RunState initial(RunPlan plan) {
+        Progress earlier = plan.inherited();
+        return new RunState(
+                new Stage.Preparing(PreparationStep.INSTALL, null, 0),
+                RunTotals.inheriting(earlier),
+                Waits.inheriting(earlier.retry()),
+                false,
+                null);
+    }
+
+    public boolean preparing() {
+        return stage instanceof Stage.Preparing;
+    }
+
+    /** The number that the check has among this pod's launches, while it should be running. */
+    public OptionalLong check() {
+        return stage instanceof Stage.Checking && !podStopping
+                ? OptionalLong.of(totals.launches() + 1)
+                : OptionalLong.empty();
+    }
+
+    public boolean ended() {
+        return stage instanceof Stage.Ended;
+    }
+
+    public @Nullable Answer answer() {
+        return switch (stage) {
+            case Stage.Checking checking -> checking.answer();
+            case Stage.Ended ended -> ended.answer();
+            default -> null;
+        };
+    }
+
+    /** The process that should be running, if any. */
+    public Optional<LaunchOrder> order() {
+        return stage instanceof Stage.Live(Launch launch) ? Optional.of(launch.order()) : Optional.empty();
+    }
+
+    /** Whether that process should be stopping. */
+    public boolean interrupting() {
+        return stage instanceof Stage.Live(Launch launch) && launch.stop() != null;
+    }
+
+    public RunState afterStepBegan(PreparationStep step) {
+        return preparing() ? with(new Stage.Preparing(step, null, 0)) : this;
+    }
+
+    public RunState afterStepFailed(String trouble) {
+        return stage instanceof Stage.Preparing before
+                ? with(new Stage.Preparing(before.step(), trouble, before.failures() + 1))
+                : this;
+    }
+
+    public RunState afterCheckout(String commit) {
+        return with(totals.at(commit));
+    }
+
+    public RunState afterPreparation() {
+        return preparing() ? with(new Stage.Resting(true)) : this;
+    }
+
+    /** The launcher has been told to terminate, and signals the CLI itself. */
+    public RunState afterPodStopping(Instant at) {
+        Stage next = stage instanceof Stage.Live(Launch launch) && launch.stop() == null
+                ? new Stage.Live(launch.stopped(Stop.Why.POD_STOPPING, null, at))
+                : stage;
+        return new RunState(next, totals, waits, true, settledAt);
+    }
+
+    public RunState afterLauncherExit(Instant at) {
+        return new RunState(stage, totals, waits, true, requireNonNullElse(settledAt, at));
+    }
+
+    public RunState endedWith(StatusSummary verdict, @Nullable Answer answer, Instant at) {
+        return ended() ? this : new RunState(new Stage.Ended(verdict, answer), totals, waits, podStopping, at);
+    }
+
+    public RunState with(Stage newStage) {
+        return new RunState(newStage, totals, waits, podStopping, settledAt);
+    }
+
+    public RunState with(Launch launch) {
+        return with(new Stage.Live(launch));
+    }
+
+    public RunState with(RunTotals newTotals) {
+        return new RunState(stage, newTotals, waits, podStopping, settledAt);
+    }
+
+    public RunState with(Waits newWaits) {
+        return new RunState(stage, totals, newWaits, podStopping, settledAt);
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.claudejob.core.supervise.state;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,55 @@
+package dev.claudejob.sidecar;
+
+import dev.claudejob.core.status.Reason;
+import dev.claudejob.core.status.StatusSummary;
+import dev.claudejob.core.supervise.plan.RunPlan;
+import dev.claudejob.core.supervise.state.PreparationStep;
+import java.io.IOException;
+import java.util.function.Consumer;
+
+/** Gets the pod ready for the first launch, on a thread of its own so that nothing slow can hold up the deadline. */
+final class Preparation {
+    sealed interface News {
+        record Began(PreparationStep step) implements News {}
+
+        /** The step is retried without end: when to give up is the supervisor's decision. */
+        record Trouble(String what) implements News {}
+
+        record CheckedOut(String commit) implements News {}
+
+        record Printed(String output) implements News {}
+
+        record Failed(StatusSummary verdict) implements News {}
+
+        record Ready(Image image, long steps) implements News {}
+    }
+
+    private final RunPlan plan;
+    private final Volumes volumes;
+    private final Steps steps;
+    private final Consumer<News> listener;
+
+    Preparation(RunPlan plan, Volumes volumes, Launcher launcher, Consumer<News> listener) {
+        this.plan = plan;
+        this.volumes = volumes;
+        this.steps = new Steps(launcher);
+        this.listener = listener;
+    }
+
+    void start() {
+        Thread.ofPlatform().daemon().name("preparation").start(() -> listener.accept(perform()));
+    }
+
+    private News perform() {
+        try {
+            Image image = new Installer(plan, volumes, steps, listener).install();
+            new Workspace(plan, steps, listener).prepare();
+            return new News.Ready(image, steps.count());
+        } catch (Steps.Hopeless e) {
+            return new News.Failed(e.verdict);
+        } catch (IOException | InterruptedException | RuntimeException e) {
+            return new News.Failed(StatusSummary.failed(
+                    Reason.InstallFailed, "The pod could not be prepared (%s); check its node's disk.".formatted(e)));
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package dev.claudejob.sidecar.download;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
+
+/** The cache's disk: fetches each build once, however many ask, and keeps those used last. */
+final class BuildStore {
+    record Stored(Path file, String checksum) {}
+
+    private final URI mirror;
+    private final Path folder;
+    private final int maxBuilds;
+
+    /** Least recently used first. */
+    private final Map<Download.Build, CompletableFuture<Stored>> builds = new LinkedHashMap<>(16, 0.75f, true);
+
+    /** One download at a time, so that the disk holds at most one build beyond the limit. */
+    private final ExecutorService downloads =
+            Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
+
+    BuildStore(URI mirror, Path folder, int maxBuilds) throws IOException {
+        this.mirror = mirror;
+        this.folder = folder;
+        this.maxBuilds = maxBuilds;
+        // What a crashed container left has no checksum on record.
+        try (Stream<Path> leftovers = Files.list(folder)) {
+            for (Path file : leftovers.toList()) {
+                Files.delete(file);
+            }
+        }
+    }
+
+    synchronized CompletableFuture<Stored> get(Download.Build build) {
+        builds.values().removeIf(CompletableFuture::isCompletedExceptionally);
+        return builds.computeIfAbsent(build, _ -> CompletableFuture.supplyAsync(() -> fetch(build), downloads));
+    }
+
+    private Stored fetch(Download.Build build) {
+        try {
+            var stored = new Stored(file(build), Download.fetch(mirror, Download.MIRROR_CONNECT, build, file(build)));
+            System.out.println("Fetched " + file(build).getFileName());
+            // Only now, so that asking for versions that do not exist evicts nothing.
+            makeRoomForOne();
+            return stored;
+        } catch (IOException | Download.Refused e) {
+            System.out.println("Could not fetch " + file(build).getFileName() + ": " + e);
+            throw new CompletionException(e);
+        }
+    }
+
+    private synchronized void makeRoomForOne() throws IOException {
+        List<Download.Build> kept = builds.entrySet().stream()
+                .filter(entry -> entry.getValue().state() == Future.State.SUCCESS)
+                .map(Map.Entry::getKey)
+                .toList();
+        for (Download.Build oldest : kept.subList(0, Math.max(0, kept.size() + 1 - maxBuilds))) {
+            builds.remove(oldest);
+            Files.delete(file(oldest));
+        }
+    }
+
+    private Path file(Download.Build build) {
+        return folder.resolve(build.version() + "-" + build.platform());
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.claudejob.sidecar.download;
+
+import org.jspecify.annotations.NullMarked;
