@@ -16,6 +16,7 @@
     <module>operator/sidecar</module>
     <module>operator/controller</module>
     <module>operator/cli</module>
+    <module>operator/images</module>
     <module>operator/e2e</module>
   </modules>
 

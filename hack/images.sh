@@ -38,7 +38,7 @@ java_layer() {
   # The JDK's own trust store is often the building machine's, with whatever was added to it.
   rm -f "$root/opt/java/lib/security/cacerts"
   tar -xOf "$AGENT_LAYER" ./etc/ssl/certs/ca-certificates.crt >"$IMAGES/roots.pem"
-  "$JAVA_HOME/bin/java" -cp operator/e2e/target/classes dev.claudejob.e2e.TrustStore "$IMAGES/roots.pem" \
+  "$JAVA_HOME/bin/java" -cp operator/images/target/classes dev.claudejob.images.TrustStore "$IMAGES/roots.pem" \
     "$root/opt/java/lib/security/cacerts"
   for applet in sh mkfifo cat ls kill rm sleep; do ln -s busybox "$root/bin/$applet"; done
   pack "$root" "$1"

@@ -24,7 +24,7 @@ add_jars() {
 # Takes the same, the main class to rehearse and the JVM's options. Keeps the classes that a rehearsal loads, ready linked.
 add_cache() {
   local folder=$1/opt/$2
-  "$JAVA_HOME/bin/java" -cp operator/e2e/target/claudejob-e2e.jar dev.claudejob.e2e.Rehearsal "$2" \
+  "$JAVA_HOME/bin/java" -cp operator/images/target/claudejob-images.jar dev.claudejob.images.Rehearsal "$2" \
     "$IMAGES/java/opt/java/bin/java" "${JVM[@]}" "${@:4}" -XX:AOTCacheOutput="$folder/classes.aot" \
     -cp "$folder/claudejob-$2.jar" "dev.claudejob.$2.$3" >"$IMAGES/$2.log" 2>&1 || true
   [[ -f $folder/classes.aot ]] || die "the rehearsal of $2 failed; see $IMAGES/$2.log"

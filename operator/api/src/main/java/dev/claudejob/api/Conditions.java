@@ -2,6 +2,7 @@ package dev.claudejob.api;
 
 import dev.claudejob.core.Times;
 import dev.claudejob.core.status.Phase;
+import dev.claudejob.core.status.Reason;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -26,8 +27,7 @@ public final class Conditions {
 
     public static final String LAST_RUN_SUCCEEDED = "LastRunSucceeded";
 
-    public static final String INVALID_SPEC = "InvalidSpec";
-    public static final String RUN_REFUSED = "RunRefused";
+    private static final Set<String> PROBLEMS = Set.of(Reason.InvalidSpec.name(), Reason.RunRefused.name());
 
     private final Map<String, Condition> byType = new LinkedHashMap<>();
     private final long generation;
@@ -53,15 +53,18 @@ public final class Conditions {
 
     /** The Stalled condition, if its cause is the job's or the suite's own rather than a run's. */
     public static Optional<Condition> problem(List<Condition> conditions) {
-        return holding(conditions, Health.Stalled)
-                .filter(stalled -> Set.of(INVALID_SPEC, RUN_REFUSED).contains(stalled.getReason()));
+        return holding(conditions, Health.Stalled).filter(stalled -> PROBLEMS.contains(stalled.getReason()));
     }
 
-    public Conditions setHealth(@Nullable Health health, String reason, String message) {
+    public Conditions setHealth(@Nullable Health health, Reason reason, String message) {
         for (Health type : Health.values()) {
             set(type.name(), type == health, reason, type == health || type == Health.Ready ? message : "");
         }
         return this;
+    }
+
+    public void set(String type, boolean holds, Reason reason, String message) {
+        set(type, holds, reason.name(), message);
     }
 
     public void set(String type, boolean holds, String reason, String message) {

@@ -2,6 +2,7 @@ package dev.claudejob.core;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.net.URLEncoder;
 import java.util.regex.Pattern;
 
 /** Kubernetes counts its limits in bytes, so text is measured and cut in UTF-8. */
@@ -34,5 +35,9 @@ public final class Text {
     public static String excerpt(String text, int maxBytes) {
         String head = cut(text, maxBytes);
         return BLANKS.matcher(head).replaceAll(" ").strip() + (head.length() < text.length() ? "..." : "");
+    }
+
+    public static String percentEncoded(String text) {
+        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 }

@@ -25,7 +25,7 @@ class ChainIT {
                 .with("{needs: [first], deadline: {before: reader, expectedDuration: 1m}}")
                 .start();
         assertThat(Job.condition(
-                                last.awaitStatus(status -> "WaitingForDownstream".equals(status.reason())),
+                                last.awaitStatus(status -> status.reason() == Reason.WaitingForDownstream),
                                 "Reconciling")
                         .getMessage())
                 .contains("reader");
@@ -51,7 +51,7 @@ class ChainIT {
                         .apply())
                 .toList();
 
-        jobs.forEach(job -> job.awaitStatus(status -> "InvalidSpec".equals(status.reason())));
+        jobs.forEach(job -> job.awaitStatus(status -> status.reason() == Reason.InvalidSpec));
         assertThat(jobs.getFirst().condition("Stalled").getMessage()).contains("spec.needs: a needs b needs c needs a");
         jobs.getLast().set("needs", null).apply();
         Cluster.await(
@@ -93,7 +93,7 @@ class ChainIT {
     void anUnknownTargetIsNamedWithTheKnownOnes() {
         Job job = space.job().with("notify: [taem]").apply();
 
-        assertThat(Job.condition(job.awaitStatus(status -> "InvalidSpec".equals(status.reason())), "Stalled")
+        assertThat(Job.condition(job.awaitStatus(status -> status.reason() == Reason.InvalidSpec), "Stalled")
                         .getMessage())
                 .contains("spec.notify", "taem", "[audit, team]");
     }

@@ -54,7 +54,7 @@ class PluginIT {
     @Test
     void aCancelledRunMakesWatchFailAndArgoCdFollowsEachState() {
         Job job = space.job().set("suspend", true).faults(http(529)).start();
-        job.awaitStatus(status -> "Suspended".equals(status.reason()));
+        job.awaitStatus(status -> status.reason() == Reason.Suspended);
         job.set("suspend", null).apply().await(Phase.Waiting, Reason.Overloaded);
         ClaudeRun waiting = job.runs().getFirst();
 

@@ -154,7 +154,7 @@ class SafetyIT {
                 .inNamespace(Cluster.SYSTEM)
                 .withName(space.name);
         Cluster.CLIENT.resource(manifest).create();
-        Cluster.await("Stalled", () -> "InvalidSpec".equals(job.get().status().reason()));
+        Cluster.await("Stalled", () -> job.get().status().reason() == Reason.InvalidSpec);
         assertThat(job.get().status().runCount()).isZero();
         job.delete();
     }

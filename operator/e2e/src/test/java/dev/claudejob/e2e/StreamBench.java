@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.claudejob.core.Json;
 import dev.claudejob.core.status.Report;
+import dev.claudejob.images.SidecarFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

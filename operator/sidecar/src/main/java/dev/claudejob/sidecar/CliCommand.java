@@ -1,15 +1,15 @@
 package dev.claudejob.sidecar;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.claudejob.core.Json;
+import dev.claudejob.core.Text;
 import dev.claudejob.core.budget.Budget;
 import dev.claudejob.core.supervise.plan.LaunchOrder;
 import dev.claudejob.core.supervise.plan.PodLayout;
+import dev.claudejob.core.supervise.plan.Purpose;
 import dev.claudejob.core.supervise.plan.RunPlan;
 import java.math.BigDecimal;
-import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * One launch of the CLI as a shell script, with the files that it names. Users' text is in those files or quoted.
@@ -59,8 +60,8 @@ record CliCommand(String script, Map<String, String> files) {
             files.put("system-prompt", cli.appendSystemPrompt());
             arguments.add("--append-system-prompt-file=" + Shell.inPod("system-prompt"));
         }
-        if (!plan.options().mcpServers().isEmpty()) {
-            files.put("mcp.json", Json.write(Map.of("mcpServers", plan.options().mcpServers())));
+        if (!plan.cli().mcpServers().isEmpty()) {
+            files.put("mcp.json", Json.write(Map.of("mcpServers", plan.cli().mcpServers())));
             arguments.add("--mcp-config=" + Shell.inPod("mcp.json"));
         }
         if (order.costLeftUSD() != null) {
@@ -70,25 +71,31 @@ record CliCommand(String script, Map<String, String> files) {
         if (order.turnsLeft() != null) {
             arguments.add("--max-turns=" + order.turnsLeft());
         }
+        // Each is one word, so that no value can be taken for a flag.
+        Stream.ofNullable(cli.permissionMode()).forEach(mode -> arguments.add("--permission-mode=" + mode));
+        Stream.ofNullable(cli.model()).forEach(model -> arguments.add("--model=" + model));
+        Stream.ofNullable(cli.fallbackModel()).forEach(model -> arguments.add("--fallback-model=" + model));
+        cli.allowedTools().forEach(tool -> arguments.add("--allowedTools=" + tool));
+        cli.disallowedTools().forEach(tool -> arguments.add("--disallowedTools=" + tool));
+        Stream.ofNullable(cli.outputSchema()).forEach(schema -> arguments.add("--json-schema=" + schema));
         arguments.addAll(cli.arguments());
         return new CliCommand(script(plan, image, order, variables, arguments), files);
     }
 
     private static Map<String, String> variables(RunPlan plan, LaunchOrder order) {
         Map<String, String> variables = new TreeMap<>(order.variables());
-        if (plan.options().caseTimeout() != null) {
+        if (plan.purpose() instanceof Purpose.SuiteCase) {
             variables.put("CLAUDE_CODE_NO_MODEL_FALLBACK", "1");
         }
-        if (plan.options().telemetry() != null) {
-            Map<String, String> tags = new TreeMap<>(plan.options().telemetry());
+        if (plan.cli().telemetry() != null) {
+            Map<String, String> tags = new TreeMap<>(plan.cli().telemetry());
             tags.put("claudejob.max_retries", requireNonNull(variables.get(Budget.MAX_RETRIES)));
             tags.put("claudejob.max_wait_ms", requireNonNull(variables.get(Budget.MAX_WAIT)));
             tags.put("claudejob.probe", Boolean.toString(order.mode() == LaunchOrder.Mode.FAIL_FAST));
             variables.put(
                     "OTEL_RESOURCE_ATTRIBUTES",
                     tags.entrySet().stream()
-                            .map(tag -> tag.getKey() + "="
-                                    + URLEncoder.encode(tag.getValue(), UTF_8).replace("+", "%20"))
+                            .map(tag -> tag.getKey() + "=" + Text.percentEncoded(tag.getValue()))
                             .collect(Collectors.joining(",")));
         }
         return variables;

@@ -1,6 +1,5 @@
 package dev.claudejob.sidecar;
 
-import dev.claudejob.core.Json;
 import dev.claudejob.core.supervise.plan.PodLayout;
 import dev.claudejob.core.supervise.plan.RunPlan;
 import java.io.IOException;
@@ -9,8 +8,7 @@ import java.nio.file.Files;
 /** What the pod was given. Annotations can change under a running pod, so a restart uses the first copy. */
 record Inputs(RunPlan plan, String prompt) {
     static Inputs load(Volumes volumes) throws IOException {
-        return new Inputs(
-                Json.read(first(volumes, PodLayout.PLAN_FILE), RunPlan.class), first(volumes, PodLayout.PROMPT_FILE));
+        return new Inputs(RunPlan.parse(first(volumes, PodLayout.PLAN_FILE)), first(volumes, PodLayout.PROMPT_FILE));
     }
 
     private static String first(Volumes volumes, String name) throws IOException {

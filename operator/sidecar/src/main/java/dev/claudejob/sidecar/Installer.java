@@ -70,7 +70,7 @@ record Installer(RunPlan plan, Volumes volumes, Steps steps, Consumer<Preparatio
 
     /** Whatever is wrong with the cache, the mirror has the last word. */
     private boolean fetchedFromCache(Download.Build build, Path binary) throws InterruptedException {
-        URI cache = plan.options().cache();
+        URI cache = plan.cli().cache();
         try {
             if (cache != null) {
                 Downloader.run(cache, Download.CACHE_CONNECT, build, binary);

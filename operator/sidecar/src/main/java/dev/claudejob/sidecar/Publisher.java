@@ -3,7 +3,6 @@ package dev.claudejob.sidecar;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.claudejob.core.status.Phase;
-import dev.claudejob.core.status.Progress;
 import dev.claudejob.core.status.Report;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -76,15 +75,7 @@ final class Publisher {
                 || next.summary().phase().finished()) {
             return Duration.ZERO;
         }
-        Progress before = last.progress();
-        Progress after = next.progress();
-        if (!last.summary().equals(next.summary())
-                || !Objects.equals(before.commit(), after.commit())
-                || before.retry().count() != after.retry().count()) {
-            return NEWS_GAP;
-        }
-
-        return before.equals(after) ? REPEAT_GAP : TOTALS_GAP;
+        return next.isNewsAfter(last) ? NEWS_GAP : last.progress().equals(next.progress()) ? REPEAT_GAP : TOTALS_GAP;
     }
 
     private Path numberFile() {

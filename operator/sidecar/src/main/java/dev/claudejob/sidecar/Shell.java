@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.claudejob.core.supervise.plan.PodLayout;
-import dev.claudejob.core.supervise.plan.RunOptions;
+import dev.claudejob.core.supervise.plan.RunPlan;
 import java.io.IOException;
 import java.io.InputStream;
 
@@ -33,7 +33,7 @@ final class Shell {
         return "export CLAUDEJOB_RESULT_FILE=" + inPod(RESULT_FILE) + "\n" + usersCommand(command);
     }
 
-    static String checkout(RunOptions.Git git, boolean resuming) throws IOException {
+    static String checkout(RunPlan.Git git, boolean resuming) throws IOException {
         try (InputStream script = requireNonNull(Shell.class.getResourceAsStream("/checkout.sh"))) {
             return "url=%s ref=%s commit=%s home=%s keys=%s resuming=%s\n"
                             .formatted(

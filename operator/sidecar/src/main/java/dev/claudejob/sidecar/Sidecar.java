@@ -64,7 +64,7 @@ final class Sidecar {
         secrets = new Secrets(volumes, environment);
         launcher = new Launcher(volumes, secrets);
         publisher = new Publisher(volumes, log);
-        transcript = new Transcript(plan.options().transcript(), volumes, secrets, publisher);
+        transcript = new Transcript(plan.transcript(), volumes, secrets, publisher);
         saved = Checkpoint.load(volumes).orElse(new Checkpoint(RunState.initial(plan), null, 0, 0, clock.instant()));
         state = saved.state();
         image = saved.image();
@@ -188,7 +188,7 @@ final class Sidecar {
             Volumes.writeAtomically(volumes.control(Shell.RESULT_FILE), publisher.answer());
             launcher.start(
                     step(state.check().getAsLong()),
-                    Shell.check(requireNonNull(plan.options().check())));
+                    Shell.check(requireNonNull(plan.workspace().check())));
         }
         LaunchOrder order = state.order().orElse(null);
         if (order == null) {

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.claudejob.core.stream.LineSplitter;
 import dev.claudejob.core.stream.MaskedJson;
-import dev.claudejob.core.supervise.plan.RunOptions;
+import dev.claudejob.core.supervise.plan.RunPlan;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -22,7 +22,7 @@ final class Transcript implements LineSplitter.Listener {
     private final Publisher publisher;
     private boolean complained;
 
-    Transcript(RunOptions.Transcript wanted, Volumes volumes, Secrets secrets, Publisher publisher) {
+    Transcript(RunPlan.Transcript wanted, Volumes volumes, Secrets secrets, Publisher publisher) {
         this.toLog = wanted.log();
         this.file = wanted.file() == null ? null : volumes.transcript(wanted.file());
         this.secrets = secrets;

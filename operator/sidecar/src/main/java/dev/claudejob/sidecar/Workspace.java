@@ -2,7 +2,6 @@ package dev.claudejob.sidecar;
 
 import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.StatusSummary;
-import dev.claudejob.core.supervise.plan.RunOptions;
 import dev.claudejob.core.supervise.plan.RunPlan;
 import dev.claudejob.core.supervise.state.Exit;
 import dev.claudejob.core.supervise.state.PreparationStep;
@@ -25,7 +24,7 @@ record Workspace(RunPlan plan, Steps steps, Consumer<Preparation.News> listener)
     private static final Pattern URL = Pattern.compile("\\w+://\\S+");
 
     void prepare() throws IOException, InterruptedException, Steps.Hopeless {
-        RunOptions options = plan.options();
+        RunPlan.Workspace options = plan.workspace();
         if (options.git() != null) {
             listener.accept(new Preparation.News.Began(PreparationStep.CLONE));
             checkOut(options.git());
@@ -37,7 +36,7 @@ record Workspace(RunPlan plan, Steps steps, Consumer<Preparation.News> listener)
         }
     }
 
-    private void checkOut(RunOptions.Git git) throws IOException, InterruptedException, Steps.Hopeless {
+    private void checkOut(RunPlan.Git git) throws IOException, InterruptedException, Steps.Hopeless {
         String script = Shell.checkout(git, plan.resume());
         Exit exit = steps.run(script);
         for (int failures = 1; exit.code() != 0; failures++) {

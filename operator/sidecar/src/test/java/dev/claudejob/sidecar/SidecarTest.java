@@ -11,7 +11,6 @@ import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Progress;
 import dev.claudejob.core.status.Report;
 import dev.claudejob.core.supervise.plan.PodLayout;
-import dev.claudejob.core.supervise.plan.RunOptions;
 import dev.claudejob.core.supervise.plan.RunPlan;
 import dev.claudejob.core.supervise.state.RunState;
 import java.io.ByteArrayOutputStream;
@@ -134,16 +133,19 @@ class SidecarTest {
             Files.createDirectories(file.getParent());
         }
         var window = new Window(NOW.plus(Duration.ofHours(3)), Duration.ofHours(1));
-        var cli = new RunPlan.Cli(CliVersion.parse("2.1.358"), null, List.of("--model=it's $(x)"), null, false, null);
-        var plan = new RunPlan(
+        var plan = RunPlan.parse(Json.write(Map.of(
+                "sessionId",
                 "session",
-                cli,
+                "cli",
+                Map.of("version", CliVersion.parse("2.1.358"), "model", "it's $(x)"),
+                "window",
                 window,
+                "limits",
                 RunPlan.Limits.DEFAULT,
+                "budget",
                 Budget.derive(window, Duration.ZERO, NOW),
-                Progress.NONE,
-                false,
-                RunOptions.NONE);
+                "inherited",
+                Progress.NONE)));
         Files.writeString(volumes.input(PodLayout.PLAN_FILE), Json.write(plan));
         Files.writeString(volumes.input(PodLayout.PROMPT_FILE), "/prompt");
         new Checkpoint(RunState.initial(plan).afterPreparation(), new Image(false, Map.of()), 2, 0, NOW).save(volumes);

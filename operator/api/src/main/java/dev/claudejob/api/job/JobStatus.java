@@ -30,7 +30,7 @@ public record JobStatus(
         @JsonPropertyDescription(
                 "For kubectl get: InvalidSpec, else the reason of lastRun, else Suspended or Scheduled.")
         @Nullable
-        String reason,
+        Reason reason,
 
         @JsonPropertyDescription("The next slot. Absent while the job is suspended or invalid.")
         @JsonFormat(shape = JsonFormat.Shape.STRING)

@@ -1,7 +1,5 @@
 package dev.claudejob.api.job;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.claudejob.api.InvalidSpecException;
 import dev.claudejob.api.Lists;
@@ -11,7 +9,6 @@ import dev.claudejob.core.Text;
 import dev.claudejob.core.supervise.plan.PodLayout;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeMount;
-import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -87,7 +84,7 @@ final class WorkChecks {
         if (!ATTRIBUTE_NAME.matcher(name).matches()
                 || name.startsWith("claudejob.")
                 || value.isEmpty()
-                || URLEncoder.encode(value, UTF_8).replace("+", "%20").length() > 255) {
+                || Text.percentEncoded(value).length() > 255) {
             throw new InvalidSpecException(
                     "spec.telemetry.attributes",
                     "\"%s\" cannot be sent; use a name of letters, digits, '.', '-' and '_' outside claudejob.*, and a value of 1 to 255 characters when URL-encoded"

@@ -8,8 +8,10 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.claudejob.api.Names;
 import dev.claudejob.api.job.JobSpec;
 import dev.claudejob.api.suite.SuiteOrigin;
+import dev.claudejob.core.supervise.plan.Purpose;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.ValidationRule;
+import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +75,12 @@ public record RunSpec(
 
             @JsonPropertyDescription("Its place in a suite.") @Nullable
             SuiteOrigin suite) {
+        public Purpose purpose() {
+            return suite == null
+                    ? new Purpose.Job()
+                    : new Purpose.SuiteCase(Duration.ofSeconds(suite.timeoutSeconds()));
+        }
+
         /** The label that names the job or the suite on the run and its pods. */
         public String ownerLabel() {
             return suite == null ? Names.JOB_LABEL : Names.SUITE_LABEL;

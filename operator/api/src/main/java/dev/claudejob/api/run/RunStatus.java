@@ -68,6 +68,9 @@ public record RunStatus(
         @JsonPropertyDescription("The latest pod.") @Nullable
         String podName,
 
+        @JsonPropertyDescription("What keeps the pod from starting.") @Nullable
+        PodTrouble podTrouble,
+
         @JsonPropertyDescription("The run's place at its lock. Present once it has had to queue.") @Nullable
         LockStatus lock,
 
@@ -152,81 +155,63 @@ public record RunStatus(
         Long observedReport) {
     private static final int MAX_TRANSITIONS = 40;
 
-    /**
-     * The operator's part of status.
-     *
-     * @param budget null until there is a pod, as are the fields before it
-     */
-    public record Placement(
-            @Nullable Instant startTime,
-            @Nullable String podName,
-            @Nullable Budget budget,
-            @Nullable LockStatus lock,
-            @Nullable UpstreamStatus upstream) {
-        public Placement queued(LockStatus place) {
-            return new Placement(startTime, podName, budget, place, upstream);
-        }
+    /** The CLI's empty strings are dropped on the way to the API server, and status must compare equal after that. */
+    public RunStatus {
+        cliVersion = "".equals(cliVersion) ? null : cliVersion;
+        model = "".equals(model) ? null : model;
+    }
 
-        public Placement behind(UpstreamStatus failed) {
-            return new Placement(startTime, podName, budget, lock, failed);
-        }
+    /** The part that follows from the run's spec and metadata. */
+    private record Identity(
+            String name,
+            @Nullable String sessionId,
+            @Nullable Instant scheduledTime,
+            @Nullable Instant deadline,
+            boolean late) {}
+
+    /** The part that only a run holds, and not its job. */
+    private record Chronicle(
+            @Nullable List<Transition> timeline,
+            @Nullable List<Condition> conditions,
+            @Nullable Long generation) {
+        static final Chronicle NONE = new Chronicle(null, null, null);
     }
 
     public static RunStatus unseen(String name) {
-        return of(
-                name,
-                null,
-                new Timing(null, null, false),
-                new Placement(null, null, null, null, null),
-                new Report(
-                        0,
-                        StatusSummary.of(Phase.Pending, Reason.Starting, "The run has been created."),
-                        Progress.NONE,
-                        null,
-                        null));
+        return of(new Identity(name, null, null, null, false), Placement.NONE, Report.CREATED, Chronicle.NONE);
     }
 
     public static RunStatus of(ClaudeRun run, Placement placement, Report report) {
         RunSpec spec = run.getSpec();
         boolean mayBeLate =
                 spec.template().deadline() != null && spec.template().deadline().allowLate() != null;
+        Instant end = report.completionTime();
+        boolean late = mayBeLate && end != null && end.isAfter(spec.deadline());
         return of(
-                run.name(),
-                run.getMetadata().getUid(),
-                new Timing(spec.scheduledTime(), spec.deadline(), mayBeLate),
+                new Identity(run.name(), run.getMetadata().getUid(), spec.scheduledTime(), spec.deadline(), late),
                 placement,
-                report);
+                report,
+                Chronicle.NONE);
     }
 
-    private record Timing(
-            @Nullable Instant scheduledTime, @Nullable Instant deadline, boolean mayBeLate) {
-        boolean late(@Nullable Instant end) {
-            return mayBeLate && end != null && deadline != null && end.isAfter(deadline);
-        }
-    }
-
-    private static RunStatus of(
-            String name, @Nullable String sessionId, Timing timing, Placement placement, Report report) {
+    private static RunStatus of(Identity identity, Placement placement, Report report, Chronicle chronicle) {
         StatusSummary summary = report.summary();
         Progress progress = report.progress();
         Work work = progress.work();
         Answer answer = report.answer();
         boolean launched = progress.launched();
-        boolean priced = progress.cost().usd() > 0;
-        Instant end = summary.phase().finished() && report.settledAt() != null
-                ? Times.wholeSeconds(report.settledAt())
-                : null;
         return new RunStatus(
-                name,
+                identity.name,
                 summary.phase(),
                 summary.reason(),
                 summary.message(),
-                timing.scheduledTime,
-                timing.deadline,
+                identity.scheduledTime,
+                identity.deadline,
                 placement.startTime(),
-                end,
-                flag(launched && timing.late(end)),
+                report.completionTime(),
+                flag(launched && identity.late),
                 placement.podName(),
+                placement.podTrouble(),
                 placement.lock(),
                 placement.upstream(),
                 progress.commit(),
@@ -234,7 +219,7 @@ public record RunStatus(
                 progress.retry(),
                 summary.exhaustion(),
                 launched ? progress.attempts() : null,
-                launched ? sessionId : null,
+                launched ? identity.sessionId : null,
                 progress.cliVersion(),
                 progress.model(),
                 launched ? work.turns() : null,
@@ -243,27 +228,25 @@ public record RunStatus(
                 work.deniedTools().isEmpty() ? null : work.deniedTools(),
                 positive(work.failedSubagents()),
                 positive(work.skippedLines()),
-                priced ? progress.cost().usd() : null,
+                progress.cost().usd() > 0 ? progress.cost().usd() : null,
                 progress.cost().tokens().equals(Tokens.NONE)
                         ? null
                         : progress.cost().tokens(),
                 answer == null ? null : answer.text(),
                 flag(answer != null && answer.truncated()),
                 answer == null || answer.structured() == null ? null : Json.read(answer.structured(), ObjectNode.class),
-                null,
-                null,
-                null,
+                chronicle.timeline,
+                chronicle.conditions,
+                chronicle.generation,
                 positive(report.number()));
     }
 
-    /** The CLI's empty strings are dropped on the way to the API server, and status must compare equal after that. */
-    public RunStatus {
-        cliVersion = "".equals(cliVersion) ? null : cliVersion;
-        model = "".equals(model) ? null : model;
+    public Placement placement() {
+        return new Placement(startTime, podName, budget, podTrouble, lock, upstream);
     }
 
-    public Placement placement() {
-        return new Placement(startTime, podName, budget, lock, upstream);
+    private Identity identity() {
+        return new Identity(name, sessionId, scheduledTime, deadline, late != null);
     }
 
     /** As a run holds it, following on from what it has now. */
@@ -278,56 +261,17 @@ public record RunStatus(
         }
         var health = new Conditions(
                         Lists.orEmpty(before.conditions), run.generation(), requireNonNullElse(completionTime, now))
-                .setHealth(Conditions.Health.of(phase), reason.name(), message);
-        return with(structuredOutput, changes.isEmpty() ? null : changes, health.list(), run.generation());
+                .setHealth(Conditions.Health.of(phase), reason, message);
+        return of(
+                identity(),
+                placement(),
+                report(),
+                new Chronicle(changes.isEmpty() ? null : changes, health.list(), run.generation()));
     }
 
     /** As a job holds it. */
     public RunStatus mirrored() {
-        return with(null, null, null, null);
-    }
-
-    private RunStatus with(
-            @Nullable ObjectNode output,
-            @Nullable List<Transition> changes,
-            @Nullable List<Condition> health,
-            @Nullable Long generation) {
-        return new RunStatus(
-                name,
-                phase,
-                reason,
-                message,
-                scheduledTime,
-                deadline,
-                startTime,
-                completionTime,
-                late,
-                podName,
-                lock,
-                upstream,
-                commit,
-                budget,
-                retry,
-                exhaustion,
-                attempts,
-                sessionId,
-                cliVersion,
-                model,
-                turns,
-                toolCalls,
-                workedSeconds,
-                deniedTools,
-                failedSubagents,
-                skippedLines,
-                costUSD,
-                tokens,
-                result,
-                resultTruncated,
-                output,
-                changes,
-                health,
-                generation,
-                observedReport);
+        return of(identity(), placement(), report().unstructured(), Chronicle.NONE);
     }
 
     /** What the last state line said, as far as status keeps it. */
@@ -362,12 +306,7 @@ public record RunStatus(
 
     /** This status, ended by someone who has no newer word from the pod. */
     public RunStatus endedWith(StatusSummary verdict, Instant now) {
-        return of(
-                name,
-                sessionId,
-                new Timing(scheduledTime, deadline, false),
-                placement(),
-                report().endedWith(verdict, now));
+        return of(identity(), placement(), report().endedWith(verdict, now), Chronicle.NONE);
     }
 
     private static @Nullable Boolean flag(boolean set) {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.claudejob.api.Lists;
 import dev.claudejob.api.OwnerStatus;
 import dev.claudejob.core.status.Phase;
+import dev.claudejob.core.status.Reason;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.kubernetes.api.model.Condition;
@@ -27,7 +28,7 @@ public record SuiteStatus(
         Phase phase,
 
         @JsonPropertyDescription("Why it is in that phase.") @Nullable
-        String reason,
+        Reason reason,
 
         @JsonPropertyDescription("What happened and what to do.") @Nullable
         String message,

@@ -29,7 +29,7 @@ public record SuiteScores(
         String namespace,
         String name,
         @Nullable Phase phase,
-        @Nullable String reason,
+        @Nullable Reason reason,
         @Nullable String message,
         @Nullable String commit,
         long passed,

@@ -1,6 +1,7 @@
 package dev.claudejob.controller.cluster;
 
 import dev.claudejob.core.Times;
+import dev.claudejob.core.status.Reason;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.ObjectReferenceBuilder;
 import io.fabric8.kubernetes.api.model.OwnerReference;
@@ -36,13 +37,11 @@ public final class Events {
         this.client = client;
     }
 
-    public void emit(
-            String namespace, OwnerReference about, boolean warning, String reason, String message, Instant at) {
-        sender.execute(() -> send(namespace, about, warning, reason, message, at));
+    public void emit(String namespace, OwnerReference about, Reason reason, String message, Instant at) {
+        sender.execute(() -> send(namespace, about, reason, message, at));
     }
 
-    private void send(
-            String namespace, OwnerReference about, boolean warning, String reason, String message, Instant at) {
+    private void send(String namespace, OwnerReference about, Reason reason, String message, Instant at) {
         String time = Times.wholeSeconds(at).toString();
         var event = new EventBuilder()
                 .withNewMetadata()
@@ -56,8 +55,8 @@ public final class Events {
                         .withName(about.getName())
                         .withUid(about.getUid())
                         .build())
-                .withType(warning ? "Warning" : "Normal")
-                .withReason(reason)
+                .withType(reason.kind() == Reason.Kind.Calm ? "Normal" : "Warning")
+                .withReason(reason.name())
                 .withMessage(message)
                 .withFirstTimestamp(time)
                 .withLastTimestamp(time)

@@ -133,7 +133,7 @@ public final class JobReconciler implements Reconciler<ClaudeJob> {
         if (problem != null
                 && job.status().conditions().stream()
                         .noneMatch(condition -> problem.message().equals(condition.getMessage()))) {
-            services.events().emit(job.namespace(), Api.reference(job), true, problem.reason(), problem.message(), now);
+            services.events().emit(job.namespace(), Api.reference(job), problem.reason(), problem.message(), now);
         }
     }
 

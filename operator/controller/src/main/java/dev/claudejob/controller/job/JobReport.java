@@ -33,7 +33,7 @@ final class JobReport {
     }
 
     private JobStatus build(Notifications undelivered, Instant now) {
-        String health = reportHealth();
+        Reason health = reportHealth();
         history.justFinished().ifPresent(this::reportFinished);
         if (snapshot.valid() != null) {
             reportWaitCaps(snapshot.valid().version());
@@ -51,7 +51,7 @@ final class JobReport {
                 conditions.list(),
                 snapshot.problem() != null || snapshot.links().deadline() == null || lastRun == null
                         ? health
-                        : lastRun.reason().name(),
+                        : lastRun.reason(),
                 DueRuns.slots(snapshot, history).next(now),
                 history.lastScheduleTime(),
                 history.lastSuccessfulTime(),
@@ -66,7 +66,7 @@ final class JobReport {
     }
 
     /** @return the reason given */
-    private String reportHealth() {
+    private Reason reportHealth() {
         Problem problem = snapshot.problem();
         if (problem != null) {
             return set(Health.Stalled, problem.reason(), problem.message());
@@ -77,52 +77,45 @@ final class JobReport {
         if (ran != null) {
             RunStatus last = history.lastRun();
             return last != null && last.name().equals(ran.run())
-                    ? set(Health.of(ran.phase()), last.reason().name(), last.message())
+                    ? set(Health.of(ran.phase()), last.reason(), last.message())
                     : set(
                             Health.of(ran.phase()),
-                            ran.reason().name(),
+                            ran.reason(),
                             "This content belongs to the earlier run %s.".formatted(ran.run()));
         }
         // GitOps applies in any order, so a name that does not exist yet is no failure.
         if (snapshot.links().deadline() == null) {
             return set(
                     Health.Reconciling,
-                    "WaitingForDownstream",
+                    Reason.WaitingForDownstream,
                     "spec.deadline.before: there is no ClaudeJob %s in this namespace yet; no run starts until there is."
                             .formatted(spec.before()));
         }
         if (hash != null) {
-            return set(null, "Suspended", "The job has not run; set suspend to false to start it.");
+            return set(null, Reason.Suspended, "The job has not run; set suspend to false to start it.");
         }
         if (!snapshot.links().absentUpstreams().isEmpty()) {
             return set(
                     Health.Reconciling,
-                    Reason.WaitingForUpstream.name(),
+                    Reason.WaitingForUpstream,
                     "spec.needs: there is no ClaudeJob %s in this namespace yet; runs wait for it."
                             .formatted(String.join(" or ", snapshot.links().absentUpstreams())));
         }
         return spec.suspended()
-                ? set(Health.Ready, "Suspended", "The job is valid, and no slot runs while it is suspended.")
-                : set(Health.Ready, "Scheduled", "The job is valid and scheduled.");
+                ? set(Health.Ready, Reason.Suspended, "The job is valid, and no slot runs while it is suspended.")
+                : set(Health.Ready, Reason.Scheduled, "The job is valid and scheduled.");
     }
 
-    private String set(@Nullable Health health, String reason, String message) {
+    private Reason set(@Nullable Health health, Reason reason, String message) {
         conditions.setHealth(health, reason, message);
         return reason;
     }
 
     private void reportFinished(RunStatus run) {
         String message = run.name() + ": " + run.message();
+        conditions.set(Conditions.LAST_RUN_SUCCEEDED, run.phase() == Phase.Succeeded, run.reason(), message);
         conditions.set(
-                Conditions.LAST_RUN_SUCCEEDED,
-                run.phase() == Phase.Succeeded,
-                run.reason().name(),
-                message);
-        conditions.set(
-                "RetriesExhausted",
-                run.exhaustion() != null,
-                run.reason().name(),
-                run.exhaustion() == null ? "" : message);
+                "RetriesExhausted", run.exhaustion() != null, run.reason(), run.exhaustion() == null ? "" : message);
     }
 
     private void reportWaitCaps(CliVersion version) {

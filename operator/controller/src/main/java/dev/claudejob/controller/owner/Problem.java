@@ -1,19 +1,19 @@
 package dev.claudejob.controller.owner;
 
-import dev.claudejob.api.Conditions;
 import dev.claudejob.api.InvalidSpecException;
 import dev.claudejob.controller.cluster.Api;
+import dev.claudejob.core.status.Reason;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 
 /** What a person must mend before a job or a suite can do all that it asks for. */
-public record Problem(String reason, String message) {
+public record Problem(Reason reason, String message) {
 
     /** The cause may be in another object, whose changes wake nobody. */
     public static final Duration RECHECK = Duration.ofSeconds(5);
 
     public static Problem of(InvalidSpecException e) {
-        return new Problem(Conditions.INVALID_SPEC, e.getMessage());
+        return new Problem(Reason.InvalidSpec, e.getMessage());
     }
 
     /** Rethrows a failure that is not the cluster's refusal. */
@@ -22,7 +22,7 @@ public record Problem(String reason, String message) {
             throw e;
         }
         return new Problem(
-                Conditions.RUN_REFUSED,
+                Reason.RunRefused,
                 "The cluster refused the run, which is asked for again until that is mended: " + Api.explain(e));
     }
 }

@@ -6,6 +6,7 @@ import dev.claudejob.api.InvalidSpecException;
 import dev.claudejob.api.job.LockSpec;
 import dev.claudejob.api.job.ValidJob;
 import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.Placement;
 import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.controller.Services;
 import dev.claudejob.controller.Settings;
@@ -124,16 +125,12 @@ public final class RunReconciler implements Reconciler<ClaudeRun> {
     private Optional<Instant> act(RunSnapshot snapshot, RunDecision decision, Context<ClaudeRun> context, Instant now) {
         ClaudeRun run = snapshot.run();
         return switch (decision) {
-            case RunDecision.Show(Report report, Instant recheckAt) -> {
-                record(context, RunStatus.of(run, snapshot.placement(), report), now);
+            case RunDecision.Show(Report report, Placement placement, Instant recheckAt) -> {
+                record(context, RunStatus.of(run, placement, report), now);
                 yield Optional.of(recheckAt);
             }
-            case RunDecision.Unplaced unplaced -> {
-                record(context, RunStatus.of(run, unplaced.placement(), unplaced.report()), now);
-                yield Optional.ofNullable(unplaced.recheckAt());
-            }
-            case RunDecision.Finish(Report report) -> {
-                record(context, RunStatus.of(run, snapshot.placement(), report), now);
+            case RunDecision.Finish(Report report, Placement placement) -> {
+                record(context, RunStatus.of(run, placement, report), now);
                 Optional.ofNullable(snapshot.pod())
                         .ifPresent(pod -> pods.forget(pod.facts().pod()));
                 yield Optional.empty();

@@ -27,21 +27,21 @@ final class RunRules {
         Optional<StatusSummary> cancelled = Admission.cancellation(snapshot);
         if (pod == null) {
             if (cancelled.isPresent()) {
-                return new RunDecision.Finish(report.endedWith(cancelled.get(), now));
+                return snapshot.finish(cancelled.get(), now);
             }
             return snapshot.run().status().podName() == null
                     ? Admission.decide(snapshot, now)
-                    : new RunDecision.Finish(report.endedWith(PodLoss.vanished(report), now));
+                    : snapshot.finish(PodLoss.vanished(report), now);
         }
         // A sidecar that waited in vain for the agent's container knows only that time ran out.
         boolean blamesTheClock = report.summary().reason() == Reason.NotEnoughTime
                 && !pod.facts().agentStarted();
         if (report.summary().phase().finished() && !blamesTheClock) {
-            return new RunDecision.Finish(report);
+            return new RunDecision.Finish(report, snapshot.placement());
         }
         if (pod.facts().ended()) {
             return cancelled.isPresent()
-                    ? new RunDecision.Finish(report.endedWith(cancelled.get(), now))
+                    ? snapshot.finish(cancelled.get(), now)
                     : PodLoss.decide(snapshot, pod.facts(), now);
         }
         boolean silent = Times.reached(now, pod.silentSince().plus(SILENCE));
@@ -49,7 +49,7 @@ final class RunRules {
         boolean started = pod.facts().agentStarted()
                 || (report.number() > 0 && !blamesTheClock && report.summary().phase() != Phase.Pending);
         if (silent && Times.reached(now, deadline) && (started || cancelled.isPresent())) {
-            return new RunDecision.Finish(report.endedWith(cancelled.orElseGet(() -> PodLoss.silent(report)), now));
+            return snapshot.finish(cancelled.orElseGet(() -> PodLoss.silent(report)), now);
         }
         if (cancelled.isPresent()) {
             Phase phase = snapshot.run().status().phase() == Phase.Pending ? Phase.Pending : Phase.Running;
@@ -61,9 +61,10 @@ final class RunRules {
         }
         Instant recheckAt = now.isBefore(deadline) ? Times.earlier(now.plus(RECHECK), deadline) : now.plusSeconds(2);
         if (report.number() == 0 && report.summary().reason() == Reason.PodCannotStart) {
-            return new RunDecision.Show(report.with(StatusSummary.STARTING), recheckAt);
+            return snapshot.show(StatusSummary.STARTING, recheckAt);
         }
-        return new RunDecision.Show(silent ? report.with(unheard(report.summary(), pod)) : report, recheckAt);
+        return new RunDecision.Show(
+                silent ? report.with(unheard(report.summary(), pod)) : report, snapshot.placement(), recheckAt);
     }
 
     private static StatusSummary unheard(StatusSummary last, RunSnapshot.Observed pod) {

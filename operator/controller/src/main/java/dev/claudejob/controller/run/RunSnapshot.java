@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.claudejob.api.job.ValidJob;
 import dev.claudejob.api.run.ClaudeRun;
-import dev.claudejob.api.run.RunStatus;
+import dev.claudejob.api.run.Placement;
+import dev.claudejob.api.run.PodTrouble;
 import dev.claudejob.controller.cluster.Api;
 import dev.claudejob.controller.run.admission.Admission;
 import dev.claudejob.controller.run.admission.Neighbours;
@@ -21,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that a decision about an unfinished run may look at.
  *
- *
  * @param pod null before the first, or if the recorded one no longer exists
  */
 public record RunSnapshot(
@@ -32,13 +32,13 @@ public record RunSnapshot(
     /**
      * @param heard the newest state line, from the log or the termination message
      * @param silentSince when the log last gave anything, or when this operator began to listen
-     * @param warning the latest warning event, fetched only for a pod that is slow to start
+     * @param warning the latest event about its volumes, fetched only for a pod that is slow to start
      */
     public record Observed(
             PodFacts facts,
             @Nullable Report heard,
             Instant silentSince,
-            @Nullable String warning) {}
+            @Nullable PodTrouble warning) {}
 
     public Window window() {
         return job.window(run.getSpec());
@@ -51,16 +51,17 @@ public record RunSnapshot(
                 window().latestStart(false));
     }
 
-    public RunStatus.Placement placement() {
-        RunStatus.Placement recorded = run.status().placement();
+    public Placement placement() {
+        Placement recorded = run.status().placement().troubled(null);
         return pod == null || pod.facts.name().equals(recorded.podName()) ? recorded : placement(pod.facts);
     }
 
-    public RunStatus.Placement placement(PodFacts newPod) {
-        return new RunStatus.Placement(
+    public Placement placement(PodFacts newPod) {
+        return new Placement(
                 requireNonNullElse(run.status().startTime(), newPod.createdAt()),
                 newPod.name(),
                 Plans.read(newPod.pod()).budget(),
+                null,
                 run.status().lock(),
                 null);
     }
@@ -83,5 +84,13 @@ public record RunSnapshot(
 
     public static String podAfter(ClaudeRun run, @Nullable String podName) {
         return run.name() + "-" + (podNumber(podName) + 1);
+    }
+
+    public RunDecision finish(StatusSummary verdict, Instant now) {
+        return new RunDecision.Finish(report().endedWith(verdict, now), placement());
+    }
+
+    public RunDecision show(StatusSummary summary, Instant recheckAt) {
+        return new RunDecision.Show(report().with(summary), placement(), recheckAt);
     }
 }

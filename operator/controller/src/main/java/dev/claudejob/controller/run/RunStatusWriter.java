@@ -5,9 +5,9 @@ import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.controller.Services;
 import dev.claudejob.controller.cluster.Api;
 import dev.claudejob.controller.metrics.OperatorMetrics;
+import dev.claudejob.core.status.Progress;
 import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.Report;
-import dev.claudejob.core.status.Work;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import java.time.Instant;
 import java.util.Objects;
@@ -24,7 +24,9 @@ record RunStatusWriter(Services services, OperatorMetrics metrics) {
     void record(Context<ClaudeRun> context, RunStatus fresh, Instant now) {
         ClaudeRun run = context.getPrimaryResource();
         RunStatus before = run.status();
-        if (run.seen() && Objects.equals(before.observedGeneration(), run.generation()) && !newsworthy(before, fresh)) {
+        if (run.seen()
+                && Objects.equals(before.observedGeneration(), run.generation())
+                && !worthAWrite(before, fresh)) {
             return;
         }
         if (!fresh.phase().finished()) {
@@ -39,19 +41,18 @@ record RunStatusWriter(Services services, OperatorMetrics metrics) {
         }
     }
 
-    static boolean newsworthy(RunStatus before, RunStatus after) {
+    private static boolean worthAWrite(RunStatus before, RunStatus after) {
         Report earlier = before.report();
         Report later = after.report();
-        Work was = earlier.progress().work();
-        Work is = later.progress().work();
-        return !earlier.summary().equals(later.summary())
+        return later.isNewsAfter(earlier)
                 || !before.placement().equals(after.placement())
-                || !earlier.progress().retry().equals(later.progress().retry())
-                || !earlier.progress().cost().equals(later.progress().cost())
-                || earlier.progress().attempts() != later.progress().attempts()
-                || !Objects.equals(before.commit(), after.commit())
-                || (was.turns() == 0 && is.turns() > 0)
-                || is.worked().minus(was.worked()).toSeconds() >= TOTALS_EVERY_SECONDS;
+                || totalsDue(earlier.progress(), later.progress());
+    }
+
+    private static boolean totalsDue(Progress earlier, Progress later) {
+        return !earlier.cost().equals(later.cost())
+                || (earlier.work().turns() == 0 && later.work().turns() > 0)
+                || later.work().worked().minus(earlier.work().worked()).toSeconds() >= TOTALS_EVERY_SECONDS;
     }
 
     private void announce(ClaudeRun run, RunStatus status, Instant now) {
@@ -60,26 +61,13 @@ record RunStatusWriter(Services services, OperatorMetrics metrics) {
             return;
         }
         LOG.info("{}/{}: {}/{}", run.namespace(), run.name(), status.phase(), status.reason());
-        boolean warning = status.reason().kind() != Reason.Kind.Calm;
-        services.events()
-                .emit(
-                        run.namespace(),
-                        Api.reference(run),
-                        warning,
-                        status.reason().name(),
-                        status.message(),
-                        now);
+
+        services.events().emit(run.namespace(), Api.reference(run), status.reason(), status.message(), now);
         // A suite would be buried under its runs' events.
         if (run.getSpec() != null && run.getSpec().origin().suite() == null) {
             Api.owner(run)
                     .ifPresent(job -> services.events()
-                            .emit(
-                                    run.namespace(),
-                                    job,
-                                    warning,
-                                    status.reason().name(),
-                                    run.name() + ": " + status.message(),
-                                    now));
+                            .emit(run.namespace(), job, status.reason(), run.name() + ": " + status.message(), now));
         }
     }
 }

@@ -60,7 +60,7 @@ final class Scores {
         if (errors > 0) {
             return SuiteStep.end(
                     Phase.Failed,
-                    "ErrorsLeft",
+                    Reason.ErrorsLeft,
                     "%s, and %d more could not be scored (%s); request a run to try only those again."
                             .formatted(score, errors, causes(suite, progress)));
         }
@@ -71,10 +71,10 @@ final class Scores {
                         .formatted(cell.cell().label(), cell.passed(), cell.passed() + cell.failed()))
                 .toList();
         return below.isEmpty()
-                ? SuiteStep.end(Phase.Succeeded, Reason.Completed.name(), score + ".")
+                ? SuiteStep.end(Phase.Succeeded, Reason.Completed, score + ".")
                 : SuiteStep.end(
                         Phase.Failed,
-                        "BelowMinPassRate",
+                        Reason.BelowMinPassRate,
                         "%s, below minPassRate, %s; kubectl claudejob report lists the cases."
                                 .formatted(Text.excerpt(String.join(" and ", below), 800), least));
     }

@@ -27,7 +27,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Gives a suite's trials their runs, and keeps its scores. */
@@ -96,8 +95,7 @@ public final class SuiteReconciler implements Reconciler<ClaudeSuite> {
     private Instant advance(SuiteSnapshot snapshot, Context<ClaudeSuite> context, Instant now) {
         Optional<ExecutionStart> start = ExecutionStart.next(snapshot, now);
         if (start.isPresent()) {
-            SuiteStep starting =
-                    SuiteStep.pause(Phase.Pending, Reason.Starting.name(), "The execution is starting.", null);
+            SuiteStep starting = SuiteStep.pause(Phase.Pending, Reason.Starting, "The execution is starting.", null);
             write(
                     context,
                     SuiteReport.executing(
@@ -151,18 +149,10 @@ public final class SuiteReconciler implements Reconciler<ClaudeSuite> {
             return;
         }
         services.writeStatus(services.caches().suites, context, new ClaudeSuite(), status);
-        String reason = requireNonNull(status.reason());
-        if (!reason.equals(suite.status().reason())) {
-            boolean calm = Set.of("Scheduled", "Suspended", "Starting", "Working", "Completed")
-                    .contains(reason);
+        Reason reason = requireNonNull(status.reason());
+        if (reason != suite.status().reason()) {
             services.events()
-                    .emit(
-                            suite.namespace(),
-                            Api.reference(suite),
-                            !calm,
-                            reason,
-                            requireNonNull(status.message()),
-                            now);
+                    .emit(suite.namespace(), Api.reference(suite), reason, requireNonNull(status.message()), now);
         }
     }
 }

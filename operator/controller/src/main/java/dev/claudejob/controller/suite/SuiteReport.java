@@ -75,13 +75,14 @@ final class SuiteReport {
         SuiteStep state = heldBack
                 ? SuiteStep.pause(
                         Phase.Pending,
-                        "Suspended",
+                        Reason.Suspended,
                         "Some runs have not been made; set suspend to false to start them.",
                         null)
-                : end.map(verdict -> SuiteStep.end(phaseOf(verdict), verdict.getReason(), verdict.getMessage()))
+                : end.map(verdict -> SuiteStep.end(
+                                phaseOf(verdict), Reason.valueOf(verdict.getReason()), verdict.getMessage()))
                         .orElse(SuiteStep.pause(
                                 Phase.Pending,
-                                suite.spec().suspended() ? "Suspended" : "Scheduled",
+                                suite.spec().suspended() ? Reason.Suspended : Reason.Scheduled,
                                 "The suite has not run yet.",
                                 null));
         var conditions = new Conditions(recorded.conditions(), snapshot.suite().generation(), now);
@@ -108,10 +109,12 @@ final class SuiteReport {
         return restated(suite, conditions, suite.status().phase(), problem.reason(), problem.message(), null);
     }
 
-    private static void setHealth(Conditions conditions, ValidSuite suite, Phase phase, String reason, String message) {
+    private static void setHealth(Conditions conditions, ValidSuite suite, Phase phase, Reason reason, String message) {
         if (suite.schedule() != null) {
             conditions.setHealth(
-                    Health.Ready, suite.spec().suspended() ? "Suspended" : "Scheduled", "The suite is valid.");
+                    Health.Ready,
+                    suite.spec().suspended() ? Reason.Suspended : Reason.Scheduled,
+                    "The suite is valid.");
         } else {
             conditions.setHealth(
                     suite.spec().suspended() && phase == Phase.Pending ? null : Health.of(phase), reason, message);
@@ -122,7 +125,7 @@ final class SuiteReport {
             ClaudeSuite suite,
             Conditions conditions,
             @Nullable Phase phase,
-            String reason,
+            Reason reason,
             String message,
             @Nullable Instant nextRunTime) {
         SuiteStatus was = suite.status();

@@ -44,7 +44,7 @@ final class SuiteRules {
         if (suite.spec().suspended() && !(suite.schedule() == null ? progress.open() : open).isEmpty()) {
             return SuiteStep.pause(
                     Phase.Pending,
-                    "Suspended",
+                    Reason.Suspended,
                     "No more runs start while the suite is suspended.",
                     now.isBefore(lastStart) ? lastStart : null);
         }
@@ -63,7 +63,7 @@ final class SuiteRules {
         if (hold != null && now.isBefore(hold.until())) {
             return SuiteStep.pause(
                     Phase.Waiting,
-                    hold.reason().name(),
+                    hold.reason(),
                     "No more runs start until %s. %s".formatted(hold.until(), hold.message()),
                     hold.until());
         }
@@ -71,7 +71,7 @@ final class SuiteRules {
         if (!affordable && progress.active.isEmpty()) {
             return SuiteStep.end(
                     Phase.Failed,
-                    Reason.CostLimit.name(),
+                    Reason.CostLimit,
                     "Stopped at %s USD with %d runs left, as one more could pass maxCostUSD, %s; raise it%s, and only those run."
                             .formatted(
                                     progress.costUSD(),
@@ -105,10 +105,10 @@ final class SuiteRules {
 
     private static SuiteStep stopped(Execution.Hold hold) {
         return hold.reason() == Reason.NotEnoughTime
-                ? SuiteStep.end(Phase.Skipped, hold.reason().name(), hold.message())
+                ? SuiteStep.end(Phase.Skipped, hold.reason(), hold.message())
                 : SuiteStep.end(
                         Phase.Failed,
-                        hold.reason().name(),
+                        hold.reason(),
                         "Stopped, since every other run would meet the same; afterwards, request a run to do the rest. "
                                 + hold.message());
     }
@@ -124,7 +124,7 @@ final class SuiteRules {
                 .findFirst()
                 .map(run -> SuiteStep.pause(
                         Phase.Waiting,
-                        run.reason().name(),
+                        run.reason(),
                         "No more runs start until this clears. %s: %s".formatted(run.name(), run.message()),
                         null));
     }

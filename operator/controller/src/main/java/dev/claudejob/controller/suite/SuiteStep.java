@@ -16,15 +16,15 @@ import org.jspecify.annotations.Nullable;
  */
 record SuiteStep(
         Phase phase,
-        String reason,
+        Reason reason,
         String message,
         @Nullable Trial start,
         @Nullable Instant recheckAt) {
-    static SuiteStep end(Phase phase, String reason, String message) {
+    static SuiteStep end(Phase phase, Reason reason, String message) {
         return new SuiteStep(phase, reason, message, null, null);
     }
 
-    static SuiteStep pause(Phase phase, String reason, String message, @Nullable Instant until) {
+    static SuiteStep pause(Phase phase, Reason reason, String message, @Nullable Instant until) {
         return new SuiteStep(phase, reason, message, null, until);
     }
 
@@ -35,6 +35,6 @@ record SuiteStep(
                 .findFirst()
                 .map(run -> run.name() + ": " + run.message())
                 .orElse("The cases are running.");
-        return new SuiteStep(Phase.Running, Reason.Working.name(), message, start, recheckAt);
+        return new SuiteStep(Phase.Running, Reason.Working, message, start, recheckAt);
     }
 }

@@ -8,6 +8,7 @@ import dev.claudejob.api.job.JobStatus;
 import dev.claudejob.api.job.ValidJob;
 import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.run.LockStatus;
+import dev.claudejob.api.run.Placement;
 import dev.claudejob.api.run.RunSpec;
 import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.controller.Fixtures;
@@ -125,7 +126,7 @@ class GatesTest {
     private static void assertDecision(RunDecision decision, String expected) {
         StatusSummary summary = switch (decision) {
             case RunDecision.Show show -> show.report().summary();
-            case RunDecision.Unplaced unplaced -> unplaced.report().summary();
+            case RunDecision.Finish finish -> finish.report().summary();
             default -> null;
         };
         assertThat(summary == null ? decision.getClass().getSimpleName() : summary.reason() + " " + summary.message())
@@ -153,14 +154,14 @@ class GatesTest {
     }
 
     private static ClaudeRun holding(String name) {
-        return placed(name, new RunStatus.Placement(at("07:00:00"), name + "-1", null, null, null));
+        return placed(name, new Placement(at("07:00:00"), name + "-1", null, null, null, null));
     }
 
     private static ClaudeRun queued(String name, String time) {
-        return placed(name, new RunStatus.Placement(null, null, null, new LockStatus("l", at(time), "holder"), null));
+        return placed(name, new Placement(null, null, null, null, new LockStatus("l", at(time), "holder"), null));
     }
 
-    private static ClaudeRun placed(String name, RunStatus.Placement placement) {
+    private static ClaudeRun placed(String name, Placement placement) {
         ClaudeRun run = run(name, LOCK);
         run.setStatus(RunStatus.of(run, placement, run.status().report()));
         return run;

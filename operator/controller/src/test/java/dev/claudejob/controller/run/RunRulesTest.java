@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.claudejob.api.job.JobSpec;
 import dev.claudejob.api.job.ValidJob;
 import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.Placement;
 import dev.claudejob.api.run.RunSpec;
 import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.controller.Fixtures;
@@ -131,7 +132,7 @@ class RunRulesTest {
     @Test
     void aRecordedPodThatHasVanishedIsNeverCreatedAgain() {
         run.setStatus(RunStatus.of(
-                run, new RunStatus.Placement(at("05:00:00"), "second-1", null, null, null), report(1, 0, false)));
+                run, new Placement(at("05:00:00"), "second-1", null, null, null, null), report(1, 0, false)));
 
         assertThat(decide(List.of(), null, "05:01:00")).isEqualTo("Failed/PodLost");
     }
@@ -140,7 +141,7 @@ class RunRulesTest {
     void anOldLineFromARereadLogDoesNotTakeStatusBack() {
         run.setStatus(RunStatus.of(
                 run,
-                new RunStatus.Placement(at("05:00:00"), "second-1", null, null, null),
+                new Placement(at("05:00:00"), "second-1", null, null, null, null),
                 report(1, 5, false).numbered(9)));
 
         var snapshot = new RunSnapshot(
@@ -175,7 +176,7 @@ class RunRulesTest {
             case RunDecision.NewPod next -> next.resume() ? "NewPod resuming" : "NewPod";
             case RunDecision.Show show -> describe(show.report());
             case RunDecision.Finish finish -> describe(finish.report());
-            case RunDecision.Unplaced unplaced -> describe(unplaced.report());
+
             case RunDecision.StopPod _ -> "StopPod";
         };
     }

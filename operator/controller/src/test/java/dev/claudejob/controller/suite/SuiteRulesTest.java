@@ -186,7 +186,7 @@ class SuiteRulesTest {
         reconcile();
         now = now.plus(Duration.ofDays(2));
         assertThat(reconcile()).isEmpty();
-        assertThat(suite.status().reason()).isEqualTo("Suspended");
+        assertThat(suite.status().reason()).isEqualTo(Reason.Suspended);
         apply(3, HOUR);
         assertThat(reconcile()).hasSize(1);
     }

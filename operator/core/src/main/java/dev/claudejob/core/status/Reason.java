@@ -1,6 +1,6 @@
 package dev.claudejob.core.status;
 
-/** Why a run is where it is. Constants are spelled as in the API, and each is explained in docs/reasons.md. */
+/** Why a run, a job or a suite is where it is. Constants are spelled as in the API, and each is explained in docs/reasons.md. */
 public enum Reason {
     Starting,
     WaitingForPrevious,
@@ -37,7 +37,14 @@ public enum Reason {
     NotEnoughTime,
     StillRunning,
     LockTimeout,
-    UpstreamFailed;
+    UpstreamFailed,
+    Scheduled,
+    Suspended,
+    WaitingForDownstream,
+    InvalidSpec,
+    RunRefused,
+    BelowMinPassRate,
+    ErrorsLeft;
 
     public enum Kind {
         Calm,
@@ -50,7 +57,15 @@ public enum Reason {
 
     public Kind kind() {
         return switch (this) {
-            case Starting, WaitingForPrevious, WaitingForUpstream, WaitingForLock, Working, Completed -> Kind.Calm;
+            case Starting,
+                    WaitingForPrevious,
+                    WaitingForUpstream,
+                    WaitingForLock,
+                    Working,
+                    Completed,
+                    Scheduled,
+                    Suspended,
+                    WaitingForDownstream -> Kind.Calm;
             case Overloaded, RateLimited, UsageLimit, ServerError, NetworkError, Hung -> Kind.Outage;
             case AuthenticationFailed,
                     SpendLimit,
@@ -60,7 +75,9 @@ public enum Reason {
                     InstallFailed,
                     VersionMismatch,
                     SetupFailed,
-                    PodCannotStart -> Kind.NeedsPerson;
+                    PodCannotStart,
+                    InvalidSpec,
+                    RunRefused -> Kind.NeedsPerson;
             case CheckFailed,
                     PermissionDenied,
                     SubagentFailed,
@@ -68,7 +85,9 @@ public enum Reason {
                     MaxTurns,
                     CostLimit,
                     CaseTimeout,
-                    DeadlineExceeded -> Kind.WorkFailed;
+                    DeadlineExceeded,
+                    BelowMinPassRate,
+                    ErrorsLeft -> Kind.WorkFailed;
             case OutOfMemory, PodLost, Cancelled -> Kind.Stopped;
             case NotEnoughTime, StillRunning, LockTimeout, UpstreamFailed -> Kind.Skipped;
         };

@@ -6,8 +6,10 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import dev.claudejob.core.Json;
 import dev.claudejob.core.Text;
+import dev.claudejob.core.Times;
 import java.io.UncheckedIOException;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,14 @@ public record Report(
         @Nullable Instant settledAt) {
     /** Holds a message and an answer even if every byte of them needs escaping. */
     public static final int MAX_LINE_BYTES = 256 * 1024;
+
+    /** Where a run stands before it has a pod. */
+    public static final Report CREATED = new Report(
+            0,
+            StatusSummary.of(Phase.Pending, Reason.Starting, "The run has been created."),
+            Progress.NONE,
+            null,
+            null);
 
     private static final int MAX_SHORT_BYTES = 2000;
     private static final String MARK = "{\"claudejob\":";
@@ -52,8 +62,30 @@ public record Report(
         return new Report(number, verdict, progress.atRest(), answer, requireNonNullElse(settledAt, now));
     }
 
+    /** Null until the run has ended. */
+    public @Nullable Instant completionTime() {
+        return summary.phase().finished() && settledAt != null ? Times.wholeSeconds(settledAt) : null;
+    }
+
+    public Report unstructured() {
+        return new Report(
+                number,
+                summary,
+                progress,
+                answer == null ? null : new Answer(answer.text(), answer.truncated(), null),
+                settledAt);
+    }
+
     public Report numbered(long newNumber) {
         return new Report(newNumber, summary, progress, answer, settledAt);
+    }
+
+    /** Whether people should see the change at once, which they need not when only totals have grown. */
+    public boolean isNewsAfter(Report earlier) {
+        return !summary.equals(earlier.summary)
+                || !progress.retry().equals(earlier.progress.retry())
+                || progress.attempts() != earlier.progress.attempts()
+                || !Objects.equals(progress.commit(), earlier.progress.commit());
     }
 
     public String line() {

@@ -2,17 +2,16 @@ package dev.claudejob.controller.run.admission;
 
 import dev.claudejob.api.job.JobSpec.ConcurrencyPolicy;
 import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.PodTrouble;
 import dev.claudejob.api.run.RunOrder;
 import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.controller.run.RunDecision;
 import dev.claudejob.controller.run.RunSnapshot;
 import dev.claudejob.controller.run.observe.PodStart;
 import dev.claudejob.core.Times;
-import dev.claudejob.core.budget.Window;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Progress;
 import dev.claudejob.core.status.Reason;
-import dev.claudejob.core.status.Report;
 import dev.claudejob.core.status.StatusSummary;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,14 +24,13 @@ public final class Admission {
     private Admission() {}
 
     public static RunDecision decide(RunSnapshot snapshot, Instant now) {
-        Report report = snapshot.report();
-        Window window = snapshot.window();
+
         return previous(snapshot)
                 .map(blocker -> behind(blocker, snapshot, now))
                 .or(() -> Needs.obstacle(snapshot, now))
                 .or(() -> Locks.obstacle(snapshot, now))
-                .orElseGet(() -> now.isAfter(window.latestStart(false))
-                        ? new RunDecision.Finish(report.endedWith(tooLate(report.summary(), window, now), now))
+                .orElseGet(() -> now.isAfter(snapshot.window().latestStart(false))
+                        ? snapshot.finish(tooLate(snapshot, now), now)
                         : new RunDecision.NewPod(Progress.NONE, false, StatusSummary.STARTING));
     }
 
@@ -46,7 +44,7 @@ public final class Admission {
     }
 
     private static RunDecision behind(ClaudeRun blocker, RunSnapshot snapshot, Instant now) {
-        Report report = snapshot.report();
+
         String active = blocker.name();
         // A run that is being replaced, or is past its own deadline, is about to end: that is worth the start
         // tolerance.
@@ -55,7 +53,7 @@ public final class Admission {
         Instant waitUntil = aboutToEnd ? snapshot.window().latestStart(false) : snapshot.patienceEnd();
         boolean superseded = snapshot.neighbours().siblings().stream().anyMatch(other -> newer(other, snapshot));
         if (superseded || Times.reached(now, waitUntil)) {
-            return new RunDecision.Finish(report.endedWith(
+            return snapshot.finish(
                     StatusSummary.of(
                             Phase.Skipped,
                             Reason.StillRunning,
@@ -65,13 +63,13 @@ public final class Admission {
                                             superseded
                                                     ? "a newer run took this one's place"
                                                     : "this run's slack ran out")),
-                    now));
+                    now);
         }
-        return new RunDecision.Show(
-                report.with(StatusSummary.of(
+        return snapshot.show(
+                StatusSummary.of(
                         Phase.Pending,
                         Reason.WaitingForPrevious,
-                        "Waiting for %s to end, until %s.".formatted(active, Times.wholeSeconds(waitUntil)))),
+                        "Waiting for %s to end, until %s.".formatted(active, Times.wholeSeconds(waitUntil))),
                 Times.earlier(now.plus(RECHECK), waitUntil));
     }
 
@@ -95,10 +93,9 @@ public final class Admission {
                         "Stopped to make way for %s, as concurrencyPolicy is Replace.".formatted(other.name())));
     }
 
-    private static StatusSummary tooLate(StatusSummary last, Window window, Instant now) {
-        return last.reason() == Reason.PodCannotStart
-                ? PodStart.gaveUp(last)
-                : StatusSummary.notEnoughTime(window, now);
+    private static StatusSummary tooLate(RunSnapshot snapshot, Instant now) {
+        PodTrouble refusal = snapshot.run().status().podTrouble();
+        return refusal == null ? StatusSummary.notEnoughTime(snapshot.window(), now) : PodStart.gaveUp(refusal);
     }
 
     private static boolean newer(ClaudeRun other, RunSnapshot snapshot) {

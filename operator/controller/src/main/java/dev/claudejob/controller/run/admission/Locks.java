@@ -55,18 +55,17 @@ public final class Locks {
                                                 ? "this run's slack ran out"
                                                 : "lock.maxWait ran out",
                                         "wait longer, or shorten the holder's deadline or retry limits");
-                        return new RunDecision.Unplaced(
+                        return new RunDecision.Finish(
                                 snapshot.report()
                                         .endedWith(StatusSummary.of(Phase.Skipped, Reason.LockTimeout, message), now),
-                                snapshot.placement().queued(place),
-                                null);
+                                snapshot.placement().queued(place));
                     }
                     StatusSummary waiting = StatusSummary.of(
                             Phase.Pending,
                             Reason.WaitingForLock,
                             "Waiting for the lock %s, which %s holds, until %s."
                                     .formatted(lock.name(), holder, Times.wholeSeconds(giveUp)));
-                    return new RunDecision.Unplaced(
+                    return new RunDecision.Show(
                             snapshot.report().with(waiting),
                             snapshot.placement().queued(place),
                             Times.earlier(giveUp, now.plus(byRun.isPresent() ? Admission.RECHECK : POD_RECHECK)));

@@ -77,8 +77,7 @@ final class Needs {
                 Phase.Pending,
                 Reason.WaitingForUpstream,
                 "Waiting until %s for %s, which %s.".formatted(Times.wholeSeconds(giveUp), name, state));
-        return new RunDecision.Show(
-                snapshot.report().with(waiting), Times.earlier(now.plus(Admission.RECHECK), giveUp));
+        return snapshot.show(waiting, Times.earlier(now.plus(Admission.RECHECK), giveUp));
     }
 
     private static RunDecision skip(RunSnapshot snapshot, UpstreamStatus upstream, String cause, Instant now) {
@@ -86,8 +85,8 @@ final class Needs {
                 Phase.Skipped,
                 Reason.UpstreamFailed,
                 "Not started: it needs %s, which %s".formatted(upstream.job(), cause));
-        return new RunDecision.Unplaced(
-                snapshot.report().endedWith(verdict, now), snapshot.placement().behind(upstream), null);
+        return new RunDecision.Finish(
+                snapshot.report().endedWith(verdict, now), snapshot.placement().behind(upstream));
     }
 
     private static Finding examine(@Nullable ClaudeJob upstream, Instant mySlot) {

@@ -2,13 +2,12 @@ package dev.claudejob.controller.run.observe;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.claudejob.api.run.PodTrouble;
 import dev.claudejob.controller.cluster.Api;
 import dev.claudejob.controller.run.pod.PodFactory;
-import dev.claudejob.core.Text;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Report;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
-import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
@@ -19,7 +18,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** What a pod's own status proves. */
 public record PodFacts(Pod pod) {
@@ -28,9 +26,6 @@ public record PodFacts(Pod pod) {
     private static final Set<String> BAD_IMAGE = Set.of("InvalidImageName", "ErrImageNeverPull");
     private static final Pattern REGISTRY_SAID_NO = Pattern.compile(
             "code = NotFound|: not found|manifest unknown|401 Unauthorized|403 Forbidden|pull access denied");
-
-    /** @param permanent whether waiting cannot mend it */
-    record Trouble(String text, boolean permanent) {}
 
     public String name() {
         return pod.getMetadata().getName();
@@ -103,48 +98,44 @@ public record PodFacts(Pod pod) {
     }
 
     /** The runtime's words. Any other termination message of the agent is its own, unmasked, and is never quoted. */
-    Optional<String> startError() {
+    Optional<PodTrouble> startError() {
         return terminated(PodFactory.AGENT)
                 .filter(end -> "StartError".equals(end.getReason()) || "ContainerCannotRun".equals(end.getReason()))
-                .map(end -> describe(end.getReason(), end.getMessage()));
+                .map(end -> PodTrouble.of(end.getReason(), end.getMessage()));
     }
 
     String howLost() {
         if (status().getReason() != null) {
-            return describe(status().getReason(), status().getMessage());
+            return PodTrouble.of(status().getReason(), status().getMessage()).describe();
         }
         return disruption()
-                .map(condition -> describe(condition.getReason(), condition.getMessage()))
+                .map(condition -> PodTrouble.of(condition.getReason(), condition.getMessage())
+                        .describe())
                 .orElse(pod.isMarkedForDeletion() ? "it was deleted" : "its launcher was killed");
     }
 
-    Optional<Trouble> trouble() {
-        Optional<Trouble> unscheduled = status().getConditions().stream()
+    Optional<PodTrouble> trouble() {
+        Optional<PodTrouble> unscheduled = status().getConditions().stream()
                 .filter(condition -> condition.getType().equals("PodScheduled")
                         && condition.getStatus().equals("False"))
-                .map(condition -> new Trouble(describe(condition.getReason(), condition.getMessage()), false))
+                .map(condition -> PodTrouble.of(condition.getReason(), condition.getMessage()))
                 .findFirst();
         return unscheduled.or(() -> containers()
                 .flatMap(container -> Stream.ofNullable(container.getState().getWaiting()))
                 .filter(waiting -> waiting.getReason() != null && !ORDINARY_WAITS.contains(waiting.getReason()))
-                .map(PodFacts::trouble)
+                .map(waiting -> PodTrouble.of(waiting.getReason(), waiting.getMessage()))
                 .findFirst());
     }
 
-    private static Trouble trouble(ContainerStateWaiting waiting) {
-        boolean pulling = waiting.getReason().equals("ErrImagePull")
-                || waiting.getReason().equals("ImagePullBackOff");
-        boolean refused = pulling
-                && REGISTRY_SAID_NO
-                        .matcher(String.valueOf(waiting.getMessage()))
-                        .find();
-        return new Trouble(
-                describe(waiting.getReason(), waiting.getMessage()),
-                refused || BAD_IMAGE.contains(waiting.getReason()));
+    static boolean pullingImage(PodTrouble trouble) {
+        return trouble.reason().equals("ErrImagePull") || trouble.reason().equals("ImagePullBackOff");
     }
 
-    static String describe(@Nullable String reason, @Nullable String message) {
-        return Text.excerpt(message == null ? String.valueOf(reason) : reason + ": " + message, 500);
+    /** Whether waiting cannot mend it. */
+    static boolean permanent(PodTrouble trouble) {
+        return BAD_IMAGE.contains(trouble.reason())
+                || (pullingImage(trouble)
+                        && REGISTRY_SAID_NO.matcher(trouble.message()).find());
     }
 
     private Optional<PodCondition> disruption() {

@@ -31,7 +31,7 @@ public final class PodLoss {
         Optional<StatusSummary> verdict =
                 ownFault(snapshot, pod, plan).or(() -> cannotReplace(snapshot, pod, nothingToRepeat, now));
         if (verdict.isPresent()) {
-            return new RunDecision.Finish(report.endedWith(verdict.get(), now));
+            return snapshot.finish(verdict.get(), now);
         }
         String message = "Pod %s was lost (%s); a new pod %s."
                 .formatted(
@@ -58,7 +58,7 @@ public final class PodLoss {
 
     private static Optional<StatusSummary> ownFault(RunSnapshot snapshot, PodFacts pod, RunPlan plan) {
         if (pod.startError().isPresent()) {
-            return pod.startError().map(PodStart::blocked).map(PodStart::gaveUp);
+            return pod.startError().map(PodStart::gaveUp);
         }
         if (pod.outOfMemory()) {
             return Optional.of(StatusSummary.outOfMemory(plan.cli().memoryLimit()));
@@ -71,7 +71,7 @@ public final class PodLoss {
                         ? StatusSummary.failed(
                                 Reason.DeadlineExceeded,
                                 "The kubelet ended the pod at the deadline before its sidecar had reported an outcome; check the sidecar's log.")
-                        : PodStart.gaveUp(snapshot.run().status().report().summary()));
+                        : PodStart.gaveUp(snapshot.run().status().podTrouble()));
     }
 
     private static Optional<StatusSummary> cannotReplace(

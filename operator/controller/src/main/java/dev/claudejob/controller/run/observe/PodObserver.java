@@ -2,6 +2,7 @@ package dev.claudejob.controller.run.observe;
 
 import dev.claudejob.api.job.JobSpec;
 import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.run.PodTrouble;
 import dev.claudejob.controller.Services;
 import dev.claudejob.controller.cluster.Api;
 import dev.claudejob.controller.run.RunSnapshot;
@@ -121,7 +122,7 @@ public final class PodObserver {
     }
 
     /** A volume that cannot be mounted shows only in events. */
-    private @Nullable String mountWarning(ClaudeRun run, PodFacts pod, Instant now) {
+    private @Nullable PodTrouble mountWarning(ClaudeRun run, PodFacts pod, Instant now) {
         JobSpec spec = run.getSpec().template();
         boolean hasOwnVolumes = spec.claimName() != null
                 || spec.workspaceOptions().git() != null
@@ -142,7 +143,7 @@ public final class PodObserver {
         return warnings.stream()
                 .filter(event ->
                         Set.of("FailedMount", "FailedAttachVolume").contains(String.valueOf(event.getReason())))
-                .map(event -> PodFacts.describe(event.getReason(), event.getMessage()))
+                .map(event -> PodTrouble.of(event.getReason(), event.getMessage()))
                 .reduce((_, later) -> later)
                 .orElse(null);
     }

@@ -1,6 +1,7 @@
 package dev.claudejob.controller.run.observe;
 
-import dev.claudejob.api.suite.SuiteOrigin;
+import dev.claudejob.api.run.PodTrouble;
+import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.controller.cluster.Api;
 import dev.claudejob.controller.run.RunDecision;
 import dev.claudejob.controller.run.RunSnapshot;
@@ -8,84 +9,92 @@ import dev.claudejob.core.Times;
 import dev.claudejob.core.status.Exhaustion;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
-import dev.claudejob.core.status.Report;
 import dev.claudejob.core.status.StatusSummary;
+import dev.claudejob.core.supervise.plan.Purpose;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Decides about a pod whose agent has not started, or that the cluster would not create. */
 public final class PodStart {
     private static final Duration RECHECK = Duration.ofSeconds(5);
+    private static final Duration REFUSAL_RECHECK = Duration.ofSeconds(2);
 
     /** Even with no slack, a Secret applied a moment after the job, or a node about to free up, gets a chance. */
     private static final Duration LEAST_PATIENCE = Duration.ofSeconds(15);
 
-    private static final String TRYING = " Trying while slack lasts.";
-
     private PodStart() {}
 
     public static RunDecision decide(RunSnapshot snapshot, RunSnapshot.Observed pod, Instant now) {
-        Report report = snapshot.report();
-        Optional<PodFacts.Trouble> trouble = pod.facts()
+        PodTrouble trouble = pod.facts()
                 .trouble()
-                .or(() -> Optional.ofNullable(pod.warning()).map(text -> new PodFacts.Trouble(text, false)));
-        // Between two tries at an image the kubelet briefly shows no trouble.
-        StatusSummary recorded = snapshot.run().status().report().summary();
-        boolean stillRecorded = recorded.reason() == Reason.PodCannotStart
-                && recorded.message().contains("Image")
-                && pod.facts().name().equals(snapshot.run().status().podName());
-        StatusSummary summary =
-                trouble.map(found -> blocked(found.text())).orElse(stillRecorded ? recorded : StatusSummary.STARTING);
-        Instant giveUpAt = summary.reason() == Reason.PodCannotStart
-                ? giveUpAt(snapshot, pod.facts().createdAt())
-                : latestStart(snapshot);
-        if (trouble.filter(PodFacts.Trouble::permanent).isPresent() || Times.reached(now, giveUpAt)) {
-            return new RunDecision.Finish(report.endedWith(gaveUp(summary), now));
+                .or(() -> Optional.ofNullable(pod.warning()))
+                .or(() -> betweenImagePulls(snapshot.run().status(), pod.facts()))
+                .orElse(null);
+        if (trouble == null) {
+            return Times.reached(now, latestStart(snapshot))
+                    ? snapshot.finish(gaveUp(null), now)
+                    : snapshot.show(StatusSummary.STARTING, Times.earlier(now.plus(RECHECK), latestStart(snapshot)));
         }
-        SuiteOrigin suite = snapshot.run().getSpec().origin().suite();
-        if (suite != null
-                && summary.reason() == Reason.PodCannotStart
-                && Times.reached(
-                        now,
-                        pod.facts()
-                                .createdAt()
-                                .plusSeconds(suite.timeoutSeconds())
-                                .plus(LEAST_PATIENCE))) {
-            return new RunDecision.Finish(report.endedWith(yielded(summary), now));
+        Instant created = pod.facts().createdAt();
+        Instant giveUpAt = giveUpAt(snapshot, created);
+        if (PodFacts.permanent(trouble) || Times.reached(now, giveUpAt)) {
+            return finish(snapshot, trouble, gaveUp(trouble), now);
         }
-        return new RunDecision.Show(report.with(summary), Times.earlier(now.plus(RECHECK), giveUpAt));
-    }
-
-    /** The cause may be this case's own, and must not keep the rest of a suite from its turn. */
-    private static StatusSummary yielded(StatusSummary last) {
-        return new StatusSummary(
-                Phase.Failed,
-                Reason.PodCannotStart,
-                last.message().replace(TRYING, " The suite tries the case again after the others."),
-                new Exhaustion(Reason.PodCannotStart, Exhaustion.Limit.CaseTimeout, 0, null));
+        if (snapshot.run().getSpec().origin().purpose() instanceof Purpose.SuiteCase(Duration timeout)
+                && Times.reached(now, created.plus(timeout).plus(LEAST_PATIENCE))) {
+            return finish(snapshot, trouble, yielded(trouble), now);
+        }
+        return keepTrying(snapshot, trouble, Times.earlier(now.plus(RECHECK), giveUpAt));
     }
 
     /** @param permanent whether the same pod would be refused again */
     public static RunDecision refused(RunSnapshot snapshot, String explanation, boolean permanent, Instant now) {
-        StatusSummary summary = blocked(explanation);
+        var trouble = PodTrouble.of("Refused", explanation);
         Instant giveUpAt = giveUpAt(snapshot, Api.createdAt(snapshot.run()));
         return permanent || Times.reached(now, giveUpAt)
-                ? new RunDecision.Finish(snapshot.report().endedWith(gaveUp(summary), now))
-                : new RunDecision.Show(snapshot.report().with(summary), Times.earlier(now.plusSeconds(2), giveUpAt));
+                ? finish(snapshot, trouble, gaveUp(trouble), now)
+                : keepTrying(snapshot, trouble, Times.earlier(now.plus(REFUSAL_RECHECK), giveUpAt));
     }
 
-    public static StatusSummary gaveUp(StatusSummary last) {
+    public static StatusSummary gaveUp(@Nullable PodTrouble trouble) {
         return StatusSummary.failed(
                 Reason.PodCannotStart,
-                last.reason() == Reason.PodCannotStart
-                        ? last.message().replace(TRYING, " Mend that, then request a new run.")
-                        : "The pod had not started when the slack ran out; look at the namespace's events for a slow image pull or volume.");
+                trouble == null
+                        ? "The pod had not started when the slack ran out; look at the namespace's events for a slow image pull or volume."
+                        : message(trouble, "Mend that, then request a new run."));
     }
 
-    static StatusSummary blocked(String cause) {
-        return StatusSummary.of(
-                Phase.Pending, Reason.PodCannotStart, "The pod cannot start (%s).%s".formatted(cause, TRYING));
+    /** Between two tries at an image the kubelet briefly shows no trouble. */
+    private static Optional<PodTrouble> betweenImagePulls(RunStatus recorded, PodFacts pod) {
+        return Optional.ofNullable(recorded.podTrouble())
+                .filter(trouble -> PodFacts.pullingImage(trouble) && pod.name().equals(recorded.podName()));
+    }
+
+    /** The cause may be this case's own, and must not keep the rest of a suite from its turn. */
+    private static StatusSummary yielded(PodTrouble trouble) {
+        return new StatusSummary(
+                Phase.Failed,
+                Reason.PodCannotStart,
+                message(trouble, "The suite tries the case again after the others."),
+                new Exhaustion(Reason.PodCannotStart, Exhaustion.Limit.CaseTimeout, 0, null));
+    }
+
+    private static RunDecision keepTrying(RunSnapshot snapshot, PodTrouble trouble, Instant recheckAt) {
+        var summary =
+                StatusSummary.of(Phase.Pending, Reason.PodCannotStart, message(trouble, "Trying while slack lasts."));
+        return new RunDecision.Show(
+                snapshot.report().with(summary), snapshot.placement().troubled(trouble), recheckAt);
+    }
+
+    private static RunDecision finish(RunSnapshot snapshot, PodTrouble trouble, StatusSummary verdict, Instant now) {
+        return new RunDecision.Finish(
+                snapshot.report().endedWith(verdict, now), snapshot.placement().troubled(trouble));
+    }
+
+    private static String message(PodTrouble trouble, String whatNext) {
+        return "The pod cannot start (%s). %s".formatted(trouble.describe(), whatNext);
     }
 
     private static Instant giveUpAt(RunSnapshot snapshot, Instant firstTry) {

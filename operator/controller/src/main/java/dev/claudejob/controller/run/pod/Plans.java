@@ -15,21 +15,16 @@ import dev.claudejob.api.suite.SuiteOrigin;
 import dev.claudejob.controller.Settings;
 import dev.claudejob.controller.cluster.Api;
 import dev.claudejob.controller.run.RunDecision;
-import dev.claudejob.core.Json;
 import dev.claudejob.core.budget.Budget;
 import dev.claudejob.core.budget.Window;
 import dev.claudejob.core.status.Progress;
-import dev.claudejob.core.supervise.plan.RunOptions;
 import dev.claudejob.core.supervise.plan.RunPlan;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Quantity;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Turns a run into the plan that its sidecar follows. */
 public final class Plans {
@@ -46,40 +41,45 @@ public final class Plans {
         var cli = new RunPlan.Cli(
                 job.version(),
                 requireNonNullElse(spec.podOptions().preinstalled(), false) ? null : settings.mirror(),
-                arguments(spec),
+                settings.cache(),
+                spec.permissions().flag(),
+                spec.model(),
+                spec.fallbackModel(),
+                Lists.orEmpty(spec.allowedTools()),
+                Lists.orEmpty(spec.disallowedTools()),
+                Lists.orEmpty(spec.extraArgs()),
                 spec.appendSystemPrompt(),
+                spec.servers(),
+                spec.outputSchema(),
                 spec.trustsSettings(),
+                spec.telemetry() == null ? null : attributes(run, spec.telemetry()),
                 memoryLimit == null ? null : memoryLimit.toString());
-        Budget budget = Budget.derive(window, pod.inherited().work().worked(), now);
+        TranscriptSpec transcript = spec.transcriptOptions();
         return new RunPlan(
                 run.getMetadata().getUid(),
+                run.getSpec().origin().purpose(),
                 cli,
+                workspace(run, pod.inherited()),
+                new RunPlan.Transcript(
+                        transcript.logged(), transcript.claimName() == null ? null : run.name() + ".jsonl"),
                 window,
                 job.limits(),
-                budget,
+                Budget.derive(window, pod.inherited().work().worked(), now),
                 pod.inherited(),
-                pod.resume(),
-                options(run, settings, pod.inherited()));
+                pod.resume());
     }
 
-    private static RunOptions options(ClaudeRun run, Settings settings, Progress inherited) {
+    private static RunPlan.Workspace workspace(ClaudeRun run, Progress inherited) {
         JobSpec spec = run.getSpec().template();
-        SuiteOrigin suite = run.getSpec().origin().suite();
         GitSpec git = spec.workspaceOptions().git();
         // A run's later pods stay at the commit of its first.
-        String commit = suite == null || suite.commit() == null ? inherited.commit() : suite.commit();
-        TranscriptSpec transcript = spec.transcriptOptions();
-        return new RunOptions(
-                settings.cache(),
-                git == null ? null : new RunOptions.Git(git.url(), git.ref(), commit),
+        String commit = Optional.ofNullable(run.getSpec().origin().suite())
+                .map(SuiteOrigin::commit)
+                .orElse(inherited.commit());
+        return new RunPlan.Workspace(
+                git == null ? null : new RunPlan.Git(git.url(), git.ref(), commit),
                 spec.workspaceOptions().setup(),
-                spec.check(),
-                spec.servers(),
-                spec.outputSchema() != null,
-                spec.telemetry() == null ? null : attributes(run, spec.telemetry()),
-                new RunOptions.Transcript(
-                        transcript.logged(), transcript.claimName() == null ? null : run.name() + ".jsonl"),
-                suite == null ? null : Duration.ofSeconds(suite.timeoutSeconds()));
+                spec.check());
     }
 
     private static Map<String, String> attributes(ClaudeRun run, TelemetrySpec telemetry) {
@@ -91,20 +91,6 @@ public final class Plans {
     }
 
     public static RunPlan read(Pod pod) {
-        return Json.read(requireNonNull(pod.getMetadata().getAnnotations().get(PLAN_ANNOTATION)), RunPlan.class);
-    }
-
-    /** Each of ours is one word, so that no value can be taken for a flag. */
-    private static List<String> arguments(JobSpec spec) {
-        return Stream.of(
-                        Stream.of("--permission-mode=" + spec.permissions().flag()),
-                        Stream.ofNullable(spec.model()).map(model -> "--model=" + model),
-                        Stream.ofNullable(spec.fallbackModel()).map(model -> "--fallback-model=" + model),
-                        Lists.orEmpty(spec.allowedTools()).stream().map(tool -> "--allowedTools=" + tool),
-                        Lists.orEmpty(spec.disallowedTools()).stream().map(tool -> "--disallowedTools=" + tool),
-                        Stream.ofNullable(spec.outputSchema()).map(schema -> "--json-schema=" + schema),
-                        Lists.orEmpty(spec.extraArgs()).stream())
-                .flatMap(Function.identity())
-                .toList();
+        return RunPlan.parse(requireNonNull(pod.getMetadata().getAnnotations().get(PLAN_ANNOTATION)));
     }
 }

@@ -5,6 +5,7 @@ import dev.claudejob.core.schedule.GoDuration;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.StatusSummary;
+import dev.claudejob.core.supervise.plan.Purpose;
 import dev.claudejob.core.supervise.plan.RunPlan;
 import dev.claudejob.core.supervise.state.Exit;
 import dev.claudejob.core.supervise.state.Stage;
@@ -30,8 +31,8 @@ final class CheckRules {
     }
 
     static Optional<StatusSummary> overdue(RunPlan plan, Stage.Checking stage, Instant now) {
-        Duration timeout = plan.options().caseTimeout();
-        if (timeout != null && Times.reached(now, stage.since().plus(timeout))) {
+        if (plan.purpose() instanceof Purpose.SuiteCase(Duration timeout)
+                && Times.reached(now, stage.since().plus(timeout))) {
             return Optional.of(StatusSummary.failed(
                     Reason.CheckFailed,
                     "The check did not end within caseTimeout, %s.".formatted(GoDuration.format(timeout))));

@@ -39,7 +39,7 @@ final class ExitRules {
         // An answer that arrived just as we signalled is still an answer, and has been paid for.
         boolean unfit = stop != null && stop.why() == Stop.Why.UNFIT;
         if (result != null && result.outcome() == Outcome.ANSWERED && !heldBack && !unfit) {
-            return plan.options().check() == null
+            return plan.workspace().check() == null
                     ? state.endedWith(Verdicts.answered(plan, state), result.answer(), at)
                     : state.with(new Stage.Checking(result.answer(), at));
         }

@@ -6,6 +6,7 @@ import dev.claudejob.core.Times;
 import dev.claudejob.core.budget.Window;
 import dev.claudejob.core.status.Exhaustion.Limit;
 import dev.claudejob.core.status.Reason;
+import dev.claudejob.core.supervise.plan.Purpose;
 import dev.claudejob.core.supervise.plan.RunPlan;
 import dev.claudejob.core.supervise.state.Outage;
 import dev.claudejob.core.supervise.state.RunState;
@@ -43,8 +44,10 @@ record LastTry(Instant at, Limit limit) {
      * A fault that may be one case's own must not keep the rest of a suite from its turn. The run yields only while it has nothing to lose. An overload is everyone's, and is waited out.
      */
     private static @Nullable Duration yieldsAfter(RunPlan plan, RunState state, Outage outage) {
-        return state.totals().work().turns() == 0 && outage.cause() != Reason.Overloaded
-                ? plan.options().caseTimeout()
+        return state.totals().work().turns() == 0
+                        && outage.cause() != Reason.Overloaded
+                        && plan.purpose() instanceof Purpose.SuiteCase(Duration timeout)
+                ? timeout
                 : null;
     }
 

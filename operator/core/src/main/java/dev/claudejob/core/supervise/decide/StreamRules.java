@@ -5,6 +5,7 @@ import dev.claudejob.core.status.Answer;
 import dev.claudejob.core.status.Work;
 import dev.claudejob.core.stream.ApiError;
 import dev.claudejob.core.stream.StreamEvent;
+import dev.claudejob.core.supervise.plan.Purpose;
 import dev.claudejob.core.supervise.plan.RunPlan;
 import dev.claudejob.core.supervise.state.Fault;
 import dev.claudejob.core.supervise.state.Launch;
@@ -27,7 +28,7 @@ final class StreamRules {
             case StreamEvent.Init init ->
                 state.with(begun(plan, launch, init, at)).with(totals.using(init.version(), init.model()));
             case StreamEvent.ModelSwitch(String model) ->
-                plan.options().caseTimeout() == null
+                plan.purpose() instanceof Purpose.Job
                         ? state
                         : state.with(launch.stopped(Stop.Why.UNFIT, Verdicts.modelSwitched(model), at));
             case StreamEvent.Reply reply -> replied(state, launch, reply, at);
@@ -60,7 +61,7 @@ final class StreamRules {
 
     private static Launch begun(RunPlan plan, Launch launch, StreamEvent.Init init, Instant at) {
         Launch begun = launch.with(launch.activity().begun()).withResult(null);
-        List<String> unconnected = plan.options().mcpServers().keySet().stream()
+        List<String> unconnected = plan.cli().mcpServers().keySet().stream()
                 .filter(name -> !init.mcpServers().contains(name))
                 .sorted()
                 .toList();
@@ -133,7 +134,7 @@ final class StreamRules {
 
     private static StreamEvent.Outcome outcome(RunPlan plan, StreamEvent.Result result) {
         boolean unstructured = result.outcome() == StreamEvent.Outcome.ANSWERED
-                && plan.options().structuredOutput()
+                && plan.cli().outputSchema() != null
                 && !result.structured();
         return unstructured ? StreamEvent.Outcome.UNSTRUCTURED : result.outcome();
     }

@@ -6,6 +6,7 @@ import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.StatusSummary;
 import dev.claudejob.core.supervise.plan.LaunchOrder;
 import dev.claudejob.core.supervise.plan.LaunchOrder.Mode;
+import dev.claudejob.core.supervise.plan.Purpose;
 import dev.claudejob.core.supervise.plan.RunPlan;
 import dev.claudejob.core.supervise.state.Launch;
 import dev.claudejob.core.supervise.state.Outage;
@@ -81,8 +82,7 @@ public final class Supervisor {
         if (Times.reached(now, plan.window().stopTime())) {
             return new Action.Interrupt(Stop.Why.END_RUN, Verdicts.outOfTime(plan, state, now));
         }
-        Duration caseTimeout = plan.options().caseTimeout();
-        if (caseTimeout != null
+        if (plan.purpose() instanceof Purpose.SuiteCase(Duration caseTimeout)
                 && !lastWordSaid
                 && workingTime(state, launch, now).compareTo(caseTimeout) >= 0) {
             return new Action.Interrupt(Stop.Why.END_RUN, Verdicts.caseTimeout(caseTimeout));
@@ -192,7 +192,7 @@ public final class Supervisor {
     }
 
     private static boolean owesLastWord(RunPlan plan, RunState state, Outage outage, Instant now) {
-        return plan.options().telemetry() != null
+        return plan.cli().telemetry() != null
                 && outage.cause().kind() == Reason.Kind.Outage
                 && outage.last().by() != Outage.Retrier.SIDECAR
                 && outage.last().fault().notBefore() == null

@@ -2,7 +2,10 @@ package dev.claudejob.core.supervise.plan;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.claudejob.core.CliVersion;
+import dev.claudejob.core.Json;
 import dev.claudejob.core.budget.Budget;
 import dev.claudejob.core.budget.Window;
 import dev.claudejob.core.status.Progress;
@@ -10,10 +13,11 @@ import dev.claudejob.core.status.Reason;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that the operator tells a pod, apart from the prompt.
+ * All that the operator tells a pod, apart from the prompt. A part that a job does not use may be left out.
  *
  * @param budget as derived when the pod was created
  * @param inherited the totals of the run's earlier pods
@@ -21,30 +25,64 @@ import org.jspecify.annotations.Nullable;
  */
 public record RunPlan(
         String sessionId,
+        Purpose purpose,
         Cli cli,
+        Workspace workspace,
+        Transcript transcript,
         Window window,
         Limits limits,
         Budget budget,
         Progress inherited,
-        boolean resume,
-        RunOptions options) {
-    /** A pod of an earlier release has no options. */
+        boolean resume) {
     public RunPlan {
-        options = requireNonNullElse(options, RunOptions.NONE);
+        purpose = requireNonNullElse(purpose, new Purpose.Job());
+        workspace = requireNonNullElse(workspace, new Workspace(null, null, null));
+        transcript = requireNonNullElse(transcript, new Transcript(false, null));
     }
 
     /**
      * @param mirror where to download it; null when the image has its own
+     * @param cache where to try before the mirror
      * @param arguments the job's own flags
+     * @param mcpServers as in the CLI's own configuration, by name
+     * @param telemetry the resource attributes of the CLI's events; null when they are off
      * @param memoryLimit the agent container's, to name it in a message
      */
     public record Cli(
             CliVersion version,
             @Nullable URI mirror,
+            @Nullable URI cache,
+            @Nullable String permissionMode,
+            @Nullable String model,
+            @Nullable String fallbackModel,
+            List<String> allowedTools,
+            List<String> disallowedTools,
             List<String> arguments,
             @Nullable String appendSystemPrompt,
+            Map<String, JsonNode> mcpServers,
+            @Nullable ObjectNode outputSchema,
             boolean trustSettings,
-            @Nullable String memoryLimit) {}
+            @Nullable Map<String, String> telemetry,
+            @Nullable String memoryLimit) {
+        public Cli {
+            allowedTools = requireNonNullElse(allowedTools, List.of());
+            disallowedTools = requireNonNullElse(disallowedTools, List.of());
+            arguments = requireNonNullElse(arguments, List.of());
+            mcpServers = requireNonNullElse(mcpServers, Map.of());
+        }
+    }
+
+    public record Workspace(
+            @Nullable Git git,
+            @Nullable String setup,
+            @Nullable String check) {}
+
+    /** @param commit where to be in place of the tip of {@code ref} */
+    public record Git(
+            String url, @Nullable String ref, @Nullable String commit) {}
+
+    /** @param file a name under {@link PodLayout#TRANSCRIPTS} */
+    public record Transcript(boolean log, @Nullable String file) {}
 
     public record Limits(
             @Nullable Duration maxOverloadWait,
@@ -55,5 +93,23 @@ public record RunPlan(
             Duration idleTimeout,
             List<Reason> tolerated) {
         public static final Limits DEFAULT = new Limits(null, null, 10, null, null, Duration.ofMinutes(15), List.of());
+    }
+
+    public static RunPlan parse(String json) {
+        ObjectNode plan = Json.read(json, ObjectNode.class);
+        if (plan.remove("options") instanceof ObjectNode options) {
+            migrate(plan, options);
+        }
+        return Json.MAPPER.convertValue(plan, RunPlan.class);
+    }
+
+    /** The pods of release 0.2.0 keep these parts under "options". */
+    private static void migrate(ObjectNode plan, ObjectNode options) {
+        plan.withObjectProperty("cli").setAll(options.deepCopy().retain("cache", "mcpServers", "telemetry"));
+        plan.set("workspace", options.deepCopy().retain("git", "setup", "check"));
+        plan.set("transcript", options.get("transcript"));
+        if (options.has("caseTimeout")) {
+            plan.putObject("purpose").put("@type", "SuiteCase").set("timeout", options.get("caseTimeout"));
+        }
     }
 }

@@ -5,43 +5,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.claudejob.core.Json;
 import dev.claudejob.core.status.Cost;
-import dev.claudejob.core.status.Progress;
 import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.Report;
 import dev.claudejob.core.stream.ApiError;
 import dev.claudejob.core.stream.StreamEvent;
-import dev.claudejob.core.supervise.plan.RunOptions;
 import dev.claudejob.core.supervise.plan.RunPlan;
 import dev.claudejob.core.supervise.state.Exit;
 import dev.claudejob.core.supervise.state.RunState;
 import dev.claudejob.core.supervise.state.Stop;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** A suite's run, with a check and a minute of working time. */
 class CaseRulesTest {
-    private final RunPlan plain = TestPlans.of("2.1.358");
-    private final RunPlan plan = new RunPlan(
-            "session",
-            plain.cli(),
-            plain.window(),
-            plain.limits(),
-            plain.budget(),
-            Progress.NONE,
-            false,
-            new RunOptions(
-                    null,
-                    null,
-                    null,
-                    "true",
-                    Map.of(),
-                    false,
-                    null,
-                    RunOptions.NONE.transcript(),
-                    Duration.ofMinutes(1)));
+    private final RunPlan plan = TestPlans.with(
+            TestPlans.of("2.1.358"),
+            "{'purpose': {'@type': 'SuiteCase', 'timeout': 60}, 'workspace': {'check': 'true'}}");
     private final RunState launched = TestPlans.launched(plan);
 
     @Test

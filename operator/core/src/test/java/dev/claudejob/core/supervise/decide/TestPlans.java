@@ -1,15 +1,18 @@
 package dev.claudejob.core.supervise.decide;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.claudejob.core.CliVersion;
+import dev.claudejob.core.Json;
 import dev.claudejob.core.budget.Budget;
 import dev.claudejob.core.budget.Window;
 import dev.claudejob.core.status.Progress;
-import dev.claudejob.core.supervise.plan.RunOptions;
 import dev.claudejob.core.supervise.plan.RunPlan;
 import dev.claudejob.core.supervise.state.RunState;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
+import java.util.Map;
 
 /** Plans for tests: three hours from {@link #START}, of which the work takes one. */
 final class TestPlans {
@@ -22,16 +25,32 @@ final class TestPlans {
     }
 
     static RunPlan of(String version, Window window, RunPlan.Limits limits) {
-        var cli = new RunPlan.Cli(CliVersion.parse(version), null, List.of(), null, false, "1Gi");
-        return new RunPlan(
+        return RunPlan.parse(Json.write(Map.of(
+                "sessionId",
                 "session",
-                cli,
+                "cli",
+                Map.of("version", CliVersion.parse(version), "memoryLimit", "1Gi"),
+                "window",
                 window,
+                "limits",
                 limits,
+                "budget",
                 Budget.derive(window, Duration.ZERO, START),
-                Progress.NONE,
-                false,
-                RunOptions.NONE);
+                "inherited",
+                Progress.NONE)));
+    }
+
+    /** The plan with more, as JSON in single quotes. */
+    static RunPlan with(RunPlan plan, String more) {
+        try {
+            JsonNode whole = Json.MAPPER.valueToTree(plan);
+            return RunPlan.parse(Json.MAPPER
+                    .readerForUpdating(whole)
+                    .readValue(more.replace('\'', '"'))
+                    .toString());
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     static RunState launched(RunPlan plan) {

@@ -1,4 +1,4 @@
-package dev.claudejob.e2e;
+package dev.claudejob.images;
 
 import java.io.InputStream;
 import java.io.OutputStream;

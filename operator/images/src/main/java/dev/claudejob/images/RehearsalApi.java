@@ -1,4 +1,4 @@
-package dev.claudejob.e2e;
+package dev.claudejob.images;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -27,8 +27,8 @@ import javax.net.ssl.SSLContext;
 
 /** Just enough of an API server for a rehearsal to load the classes that real work would. No test uses it. */
 final class RehearsalApi {
-    private static final Pattern PATH =
-            Pattern.compile(".*/(claudejobs|clauderuns|claudesuites|pods|leases|events)(?:/([^/]+))?(?:/status|/log)?");
+    private static final Pattern PATH = Pattern.compile(
+            ".*/(claudejobs|clauderuns|claudesuites|pods|configmaps|leases|events)(?:/([^/]+))?(?:/status|/log)?");
     private static final String PASSWORD = "rehearsal";
 
     private final List<ObjectNode> resources = new CopyOnWriteArrayList<>();
@@ -90,7 +90,7 @@ final class RehearsalApi {
         Matcher path = PATH.matcher(exchange.getRequestURI().getPath());
         JsonNode body = Json.MAPPER.readTree(exchange.getRequestBody());
         if (!path.matches()) {
-            Replies.json(exchange, 404, Map.of("kind", "Status", "code", 404));
+            reply(exchange, 404, Map.of("kind", "Status", "code", 404));
             return;
         }
         List<ObjectNode> ofKind = resources.stream()
@@ -101,15 +101,15 @@ final class RehearsalApi {
                 .filter(resource -> resource.at("/metadata/name").asText().equals(path.group(2)))
                 .findFirst();
         if (body instanceof ObjectNode written && body.has("kind")) {
-            Replies.json(exchange, 200, store(named, written));
+            reply(exchange, 200, store(named, written));
         } else if (String.valueOf(exchange.getRequestURI().getQuery()).contains("watch=true")) {
             // A plain 200 makes the client watch without a WebSocket, and that response never ends.
             exchange.sendResponseHeaders(200, exchange.getRequestHeaders().containsKey("Upgrade") ? -1 : 0);
             exchange.getResponseBody().flush();
         } else if (path.group(2) == null) {
-            Replies.json(exchange, 200, Map.of("metadata", Map.of("resourceVersion", "1"), "items", ofKind));
+            reply(exchange, 200, Map.of("metadata", Map.of("resourceVersion", "1"), "items", ofKind));
         } else {
-            Replies.json(
+            reply(
                     exchange,
                     named.isPresent() ? 200 : 404,
                     named.isPresent() ? named.get() : Map.of("kind", "Status", "code", 404));
@@ -128,5 +128,12 @@ final class RehearsalApi {
             podCreated.countDown();
         }
         return stored;
+    }
+
+    private static void reply(HttpExchange exchange, int status, Object body) throws IOException {
+        try (exchange) {
+            exchange.sendResponseHeaders(status, 0);
+            Json.MAPPER.writeValue(exchange.getResponseBody(), body);
+        }
     }
 }

@@ -1,5 +1,7 @@
-package dev.claudejob.e2e;
+package dev.claudejob.images;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.claudejob.core.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -13,6 +15,7 @@ import java.util.concurrent.TimeUnit;
 public final class Rehearsal {
     private static final Path STREAM =
             Path.of("operator/core/src/test/resources/recordings/2.1.358-wd-cap-per-request.jsonl");
+    private static final Path RESOURCES = Path.of("operator/controller/src/test/resources/stored-by-0.2.0.jsonl");
     private static final long PATIENCE_SECONDS = 120;
 
     private final Path folder;
@@ -65,7 +68,7 @@ public final class Rehearsal {
                         "watch haiku -o json",
                         "cancel gather",
                         "logs haiku",
-                        "report absent"));
+                        "report scored"));
         return program.start();
     }
 
@@ -81,12 +84,15 @@ public final class Rehearsal {
     }
 
     private RehearsalApi serveApi() throws Exception {
-        var api = new RehearsalApi(StoredResources.read());
+        var api = new RehearsalApi(Json.MAPPER
+                .readerFor(ObjectNode.class)
+                .<ObjectNode>readValues(RESOURCES.toFile())
+                .readAll());
         Path kubeconfig = Files.writeString(folder.resolve("kubeconfig"), """
             current-context: c
             clusters: [{name: c, cluster: {server: "%s", insecure-skip-tls-verify: true}}]
             users: [{name: c, user: {token: rehearsal}}]
-            contexts: [{name: c, context: {cluster: c, user: c, namespace: default}}]
+            contexts: [{name: c, context: {cluster: c, user: c, namespace: stored}}]
             """.formatted(api.start(folder)));
         program.environment().put("KUBECONFIG", kubeconfig.toString());
         return api;

@@ -1,11 +1,10 @@
-package dev.claudejob.e2e;
+package dev.claudejob.images;
 
 import dev.claudejob.core.CliVersion;
 import dev.claudejob.core.Json;
 import dev.claudejob.core.budget.Budget;
 import dev.claudejob.core.budget.Window;
 import dev.claudejob.core.status.Progress;
-import dev.claudejob.core.supervise.plan.RunOptions;
 import dev.claudejob.core.supervise.plan.RunPlan;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,24 +12,28 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 
 /** A folder laid out as a sidecar's volumes. The steps' outputs are there beforehand, in place of a launcher and a CLI. */
-record SidecarFolder(Path root) {
-    static SidecarFolder create(Path root) throws IOException {
+public record SidecarFolder(Path root) {
+    public static SidecarFolder create(Path root) throws IOException {
         var folder = new SidecarFolder(root);
         var window = new Window(Instant.now().plus(Duration.ofDays(1)), Duration.ofHours(1));
-        var cli = new RunPlan.Cli(CliVersion.parse("2.1.358"), null, List.of("--model=a"), null, false, null);
         folder.write(
                 "claudejob/input/plan",
-                Json.write(new RunPlan(
+                Json.write(Map.of(
+                        "sessionId",
                         "session",
-                        cli,
+                        "cli",
+                        Map.of("version", CliVersion.parse("2.1.358"), "model", "a"),
+                        "window",
                         window,
+                        "limits",
                         RunPlan.Limits.DEFAULT,
+                        "budget",
                         Budget.derive(window, Duration.ZERO, Instant.now()),
-                        Progress.NONE,
-                        false,
-                        RunOptions.NONE)));
+                        "inherited",
+                        Progress.NONE)));
         for (String file : List.of(
                 "claudejob/input/prompt", "claudejob/state/empty", "claudejob/control/empty", "dev/termination-log")) {
             folder.write(file, "");
@@ -43,15 +46,15 @@ record SidecarFolder(Path root) {
     }
 
     /** The CLI's standard output. */
-    Path stream() {
+    public Path stream() {
         return root.resolve("claudejob/output/3.out");
     }
 
-    void endStream() throws IOException {
+    public void endStream() throws IOException {
         exit(3);
     }
 
-    void awaitVerdict(Process sidecar) throws InterruptedException {
+    public void awaitVerdict(Process sidecar) throws InterruptedException {
         while (sidecar.isAlive() && !Files.exists(root.resolve("claudejob/control/finish.sh"))) {
             Thread.sleep(Duration.ofMillis(2));
         }

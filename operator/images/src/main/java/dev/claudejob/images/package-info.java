@@ -1,0 +1,4 @@
+@NullMarked
+package dev.claudejob.images;
+
+import org.jspecify.annotations.NullMarked;
