@@ -13,9 +13,6 @@ public final class Names {
     public static final String RUN_REQUESTED = PREFIX + "run-requested";
     public static final String RUN_DEADLINE = PREFIX + "run-deadline";
 
-    /** On a run that was created ahead of its slot. */
-    public static final String PREPARED = PREFIX + "prepared";
-
     /** A pod's finalizer until its outcome is in status, and a label by which to watch just those pods. */
     public static final String HOLD = PREFIX + "outcome-pending";
 

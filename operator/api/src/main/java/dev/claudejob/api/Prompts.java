@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.claudejob.api.job.JobSpec;
 import dev.claudejob.core.Text;
 import io.fabric8.kubernetes.api.model.ConfigMap;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
@@ -12,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads prompts from ConfigMaps, asking for each at most once. */
 public final class Prompts {
+    /** How soon an edit inside a ConfigMap is noticed. It wakes nobody, as the operator watches none. */
+    public static final Duration RECHECK = Duration.ofSeconds(30);
+
     private final Function<String, @Nullable ConfigMap> source;
     private final Map<String, ConfigMap> fetched = new HashMap<>();
 

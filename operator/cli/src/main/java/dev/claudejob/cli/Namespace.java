@@ -46,7 +46,7 @@ public record Namespace(KubernetesClient client, String name) {
                 .list(new ListOptionsBuilder().withResourceVersion("0").build())
                 .getItems()
                 .stream()
-                .filter(run -> run.hasOwnerReferenceFor(owner) && run.getSpec() != null && !run.prepared())
+                .filter(run -> run.hasOwnerReferenceFor(owner) && run.getSpec() != null && run.hasStoredStatus())
                 .sorted(RunOrder.OLDEST_FIRST)
                 .toList();
     }

@@ -2,46 +2,76 @@ package dev.claudejob.controller;
 
 import dev.claudejob.api.Prompts;
 import dev.claudejob.api.Resource;
-import dev.claudejob.controller.cluster.Api;
+import dev.claudejob.controller.cluster.ApiServer;
 import dev.claudejob.controller.cluster.Caches;
 import dev.claudejob.controller.cluster.CreateBurst;
 import dev.claudejob.controller.cluster.Events;
 import dev.claudejob.controller.cluster.ResourceCache;
+import dev.claudejob.controller.cluster.RetryLater;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.InstantSource;
 
-/** What every reconciler is given. */
+/** What every reconciler is given, and the careful ways of writing that they share. */
 public record Services(
-        KubernetesClient client,
-        Settings settings,
-        Caches caches,
-        Events events,
-        CreateBurst burst,
-        InstantSource clock) {
-    /** Writes only if the resource is still as it was read, and tells those who watch its kind. */
-    public <T, R extends Resource<?, T>> void writeStatus(
-            ResourceCache<R> watch, Context<R> context, R blank, T status) {
-        // JOSDK keeps a controller's own writes from its event sources.
-        watch.onResourceUpdated(Api.writeStatus(context, blank, status), context.getPrimaryResource());
+        ApiServer api, Settings settings, Caches caches, Events events, CreateBurst burst, InstantSource clock) {
+    /** Call before anything that costs money: a delayed watch may hide the record that it was done already. */
+    public <R extends HasMetadata> R confirmCurrent(Class<R> kind, R cached) {
+        ObjectMeta known = cached.getMetadata();
+        return api.get(kind, known.getNamespace(), known.getName())
+                .filter(live -> live.getMetadata().getResourceVersion().equals(known.getResourceVersion()))
+                .orElseThrow(RetryLater::stale);
+    }
+
+    /** Writes only if the resource is still as it was read. The spec, which can be large, is not sent. */
+    public <T, R extends Resource<?, T>> void writeStatus(ResourceCache<R> cache, R read, R blank, T status) {
+        blank.setMetadata(new ObjectMetaBuilder()
+                .withNamespace(read.namespace())
+                .withName(read.name())
+                .withUid(read.getMetadata().getUid())
+                .withResourceVersion(read.getMetadata().getResourceVersion())
+                .build());
+        blank.setStatus(status);
+        try {
+            cache.write(read, blank, api::updateStatus);
+        } catch (KubernetesClientException e) {
+            throw e.getCode() == HttpURLConnection.HTTP_CONFLICT || e.getCode() == HttpURLConnection.HTTP_NOT_FOUND
+                    ? RetryLater.stale()
+                    : e;
+        }
     }
 
     /** Call before a write that the next reconcile would make just as well. */
     public void yieldToCreates() {
         if (burst.underWay(clock.instant())) {
-            throw new Api.Later(Duration.ofSeconds(1));
+            throw new RetryLater(Duration.ofSeconds(1));
         }
     }
 
-    public <R extends HasMetadata> R createOrFind(R child, HasMetadata owner) {
+    /** Names are deterministic, so a child that exists is the one that an interrupted reconcile created. */
+    public <R extends HasMetadata> R createOrFind(Class<R> kind, R child, HasMetadata owner) {
         burst.created(clock.instant());
-        return Api.createOrFind(client, child, owner);
+        try {
+            return api.create(child);
+        } catch (KubernetesClientException e) {
+            if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
+                throw e;
+            }
+            return api.get(
+                            kind,
+                            child.getMetadata().getNamespace(),
+                            child.getMetadata().getName())
+                    .filter(existing -> existing.hasOwnerReferenceFor(owner))
+                    .orElseThrow(() -> e);
+        }
     }
 
     public Prompts prompts(String namespace) {
-        return new Prompts(name ->
-                client.configMaps().inNamespace(namespace).withName(name).get());
+        return new Prompts(name -> api.get(ConfigMap.class, namespace, name).orElse(null));
     }
 }

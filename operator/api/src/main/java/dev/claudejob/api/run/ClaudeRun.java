@@ -38,17 +38,12 @@ public final class ClaudeRun extends Resource<RunSpec, RunStatus> {
     }
 
     public RunStatus status() {
-        return seen() ? getStatus() : RunStatus.unseen(name());
+        return hasStoredStatus() ? getStatus() : RunStatus.unseen(name());
     }
 
     /** Whether the operator has written a status. Until then the CRD's default stands in, for Flux. */
-    public boolean seen() {
+    public boolean hasStoredStatus() {
         return getStatus() != null && !Objects.equals(getStatus().observedGeneration(), -1L);
-    }
-
-    /** Whether it was created ahead of its slot and has not begun. Until it has, it is no part of its job's record. */
-    public boolean prepared() {
-        return !seen() && annotation(Names.PREPARED) != null;
     }
 
     public boolean finished() {

@@ -8,15 +8,13 @@ import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.api.suite.ClaudeSuite;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
-import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.CountDownLatch;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** What the operator has cached, the questions that reconcilers ask of it, and whom each change wakes. */
@@ -28,48 +26,55 @@ public final class Caches {
     private static final String BY_UPSTREAM = "upstream";
     private static final String BY_BEFORE = "before";
 
-    private final CountDownLatch unsynced = new CountDownLatch(4);
+    public record Stores(
+            ResourceCache.Store<ClaudeJob> jobs,
+            ResourceCache.Store<ClaudeRun> runs,
+            ResourceCache.Store<ClaudeSuite> suites,
+            ResourceCache.Store<Pod> pods) {}
 
-    public final ResourceCache<ClaudeJob> jobs = new ResourceCache<>(
-            unsynced,
-            Map.of(
-                    BY_UPSTREAM,
-                            job -> keys(
-                                    job, Stream.ofNullable(job.getSpec()).flatMap(spec -> spec.upstreams().stream())),
-                    BY_BEFORE,
-                            job -> keys(
-                                    job,
-                                    Stream.ofNullable(job.getSpec())
-                                            .flatMap(spec -> Stream.ofNullable(spec.before())))));
-
-    public final ResourceCache<ClaudeRun> runs = new ResourceCache<>(
-            unsynced,
-            Map.of(
-                    BY_OWNER, Api::ownerUid,
-                    ACTIVE_BY_OWNER, run -> active(run) ? Api.ownerUid(run) : List.of(),
-                    ACTIVE_BY_LOCK, run -> active(run) ? lockKeys(run) : List.of(),
-                    ACTIVE_BY_UPSTREAM,
-                            run -> active(run) ? keys(run, run.getSpec().template().upstreams().stream()) : List.of()));
-
-    public final ResourceCache<ClaudeSuite> suites = new ResourceCache<>(unsynced, Map.of());
+    public final ResourceCache<ClaudeJob> jobs;
+    public final ResourceCache<ClaudeRun> runs;
+    public final ResourceCache<ClaudeSuite> suites;
 
     /** Only those whose outcome is not yet in status. */
-    public final ResourceCache<Pod> pods = new ResourceCache<>(unsynced, Map.of(BY_OWNER, Api::ownerUid));
+    public final ResourceCache<Pod> pods;
 
-    public Caches() {
+    private final Predicate<ClaudeRun> counts;
+
+    /** @param counts whether a run is to be part of the answers */
+    public Caches(Stores stores, Predicate<ClaudeRun> counts) {
+        this.counts = counts;
+        jobs = new ResourceCache<>(stores.jobs);
+        runs = new ResourceCache<>(stores.runs);
+        suites = new ResourceCache<>(stores.suites);
+        pods = new ResourceCache<>(stores.pods);
+        jobs.addIndex(
+                BY_UPSTREAM,
+                job -> keys(job, Stream.ofNullable(job.getSpec()).flatMap(spec -> spec.upstreams().stream())));
+        jobs.addIndex(
+                BY_BEFORE,
+                job -> keys(job, Stream.ofNullable(job.getSpec()).flatMap(spec -> Stream.ofNullable(spec.before()))));
+        runs.addIndex(BY_OWNER, Metadata::ownerUid);
+        runs.addIndex(ACTIVE_BY_OWNER, run -> active(run) ? Metadata.ownerUid(run) : List.of());
+        runs.addIndex(ACTIVE_BY_LOCK, run -> active(run) ? lockKeys(run) : List.of());
+        runs.addIndex(
+                ACTIVE_BY_UPSTREAM,
+                run -> active(run) ? keys(run, run.getSpec().template().upstreams().stream()) : List.of());
+        pods.addIndex(BY_OWNER, Metadata::ownerUid);
         jobs.onChange(this::jobChanged);
         runs.onChange(this::runChanged);
-        pods.onChange(change -> Api.owner(change.latest())
+        pods.onChange(change -> Metadata.owner(change.latest())
                 .ifPresent(run -> runs.wake(change.latest().getMetadata().getNamespace(), run.getName())));
     }
 
-    /** When this process began to act. */
-    public Instant syncedAt() {
-        return runs.syncedAt();
+    public List<ClaudeRun> runsOf(HasMetadata owner) {
+        return runs.byIndex(BY_OWNER, owner.getMetadata().getUid()).stream()
+                .filter(counts)
+                .toList();
     }
 
-    public List<ClaudeRun> runsOf(HasMetadata owner) {
-        return runs.byIndex(BY_OWNER, owner.getMetadata().getUid());
+    public List<ClaudeRun> activeRuns() {
+        return runs.all().filter(run -> active(run) && counts.test(run)).toList();
     }
 
     public List<Pod> podsOf(ClaudeRun run) {
@@ -78,21 +83,14 @@ public final class Caches {
 
     /** The other unfinished runs of the same job. */
     public List<ClaudeRun> siblings(ClaudeRun run) {
-        return run.getSpec().origin().suite() == null ? others(run, ACTIVE_BY_OWNER, Api.ownerUid(run)) : List.of();
+        return run.getSpec().origin().suite() == null
+                ? others(run, ACTIVE_BY_OWNER, Metadata.ownerUid(run))
+                : List.of();
     }
 
     /** The other unfinished runs that name the same lock. */
     public List<ClaudeRun> rivals(ClaudeRun run) {
         return others(run, ACTIVE_BY_LOCK, lockKeys(run));
-    }
-
-    /** Whether at least so many jobs have that slot next. */
-    public boolean crowded(Instant slot, int least) {
-        return jobs.all()
-                        .filter(job -> slot.equals(job.status().nextRunTime()))
-                        .limit(least)
-                        .count()
-                == least;
     }
 
     public Chain chain(String namespace) {
@@ -115,7 +113,7 @@ public final class Caches {
     private void jobChanged(ResourceCache.Change<ClaudeJob> change) {
         ClaudeJob job = change.latest();
         runs.byIndex(ACTIVE_BY_UPSTREAM, key(job, job.name())).forEach(runs::wake);
-        runsOf(job).stream().filter(ClaudeRun::prepared).forEach(runs::wake);
+
         if (change.before() == null || change.before().generation() != job.generation()) {
             dependents(job).forEach(name -> jobs.wake(job.namespace(), name));
             jobs.byIndex(BY_BEFORE, key(job, job.name())).forEach(jobs::wake);
@@ -127,7 +125,7 @@ public final class Caches {
         if (run.getSpec() == null) {
             return;
         }
-        Api.owner(run)
+        Metadata.owner(run)
                 .ifPresent(owner -> (run.getSpec().origin().suite() == null ? jobs : suites)
                         .wake(run.namespace(), owner.getName()));
         RunStatus before = change.before() == null ? null : change.before().status();
@@ -142,7 +140,7 @@ public final class Caches {
     private List<ClaudeRun> others(ClaudeRun run, String index, List<String> keys) {
         return keys.stream()
                 .flatMap(key -> runs.byIndex(index, key).stream())
-                .filter(other -> !other.name().equals(run.name()) && active(other) && !other.prepared())
+                .filter(other -> !other.name().equals(run.name()) && active(other) && counts.test(other))
                 .toList();
     }
 

@@ -4,29 +4,26 @@ import static java.util.Objects.requireNonNull;
 
 import dev.claudejob.api.Names;
 import dev.claudejob.api.job.ClaudeJob;
-import dev.claudejob.api.job.ContentHash;
 import dev.claudejob.api.job.ValidJob;
 import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.run.RunSpec;
 import dev.claudejob.api.run.RunSpec.Trigger;
-import dev.claudejob.controller.early.PreparedRuns;
 import dev.claudejob.controller.owner.OwnedRuns;
 import dev.claudejob.controller.owner.Slots;
 import dev.claudejob.core.Times;
 import dev.claudejob.core.schedule.DeadlineRule;
 import dev.claudejob.core.status.Phase;
 import java.time.Instant;
-import java.util.Map;
 import java.util.Optional;
 
 /** Decides whether a job is due a new run, and describes that run. */
-final class DueRuns {
+public final class DueRuns {
     private DueRuns() {}
 
     static Optional<ClaudeRun> next(JobSnapshot snapshot, JobHistory history, Instant now) {
         ValidJob job = snapshot.valid();
         DeadlineRule deadline = snapshot.links().deadline();
-        if (job == null || snapshot.work() == null || deadline == null || snapshot.prepared()) {
+        if (job == null || snapshot.work() == null || deadline == null) {
             return Optional.empty();
         }
         Instant seen = Times.wholeSeconds(now);
@@ -47,23 +44,13 @@ final class DueRuns {
                 .map(slot -> run(snapshot, history, Trigger.Schedule, slot, deadline.deadlineFor(slot)));
     }
 
-    /** The next slot's run, if that slot is near and nothing but the job's own spec goes into the run. */
-    static Optional<ClaudeRun> ahead(JobSnapshot snapshot, JobHistory history, Instant now) {
-        ValidJob job = snapshot.valid();
-        DeadlineRule deadline = job == null ? null : job.ownDeadline();
-        if (deadline == null
-                || snapshot.prepared()
-                || snapshot.problem() != null
-                || snapshot.job().getSpec().promptFrom() != null) {
-            return Optional.empty();
-        }
-        return Optional.ofNullable(slots(snapshot, history).next(now))
-                .filter(slot -> slot.isAfter(now.plusSeconds(1)) && Times.reached(now.plus(PreparedRuns.LEAD), slot))
-                .map(slot -> {
-                    ClaudeRun run = run(snapshot, history, Trigger.Schedule, slot, deadline.deadlineFor(slot));
-                    run.getMetadata().setAnnotations(Map.of(Names.PREPARED, "true"));
-                    return run;
-                });
+    /** The run that a valid job will ask for at its next slot, if its prompt and its deadline are its own. */
+    public static ClaudeRun ofNextSlot(ClaudeJob job, Instant slot) {
+        var origin =
+                new RunSpec.Origin(Trigger.Schedule, job.status().runCount() + 1, job.generation(), null, null, null);
+        Instant deadline =
+                requireNonNull(ValidJob.of(job.getSpec()).ownDeadline()).deadlineFor(slot);
+        return OwnedRuns.describe(job, new RunSpec(job.getSpec(), null, origin, slot, deadline, null));
     }
 
     static Slots slots(JobSnapshot snapshot, JobHistory history) {
@@ -86,14 +73,11 @@ final class DueRuns {
                         .orElse(true);
     }
 
-    /** The name depends only on what is recorded, so that a reconcile repeated after a crash asks for the same run. */
     private static ClaudeRun run(
             JobSnapshot snapshot, JobHistory history, Trigger trigger, Instant slot, Instant deadline) {
         ClaudeJob job = snapshot.job();
         long number = history.runCount() + 1;
-        String suffix = trigger == Trigger.Schedule
-                ? Long.toString(slot.getEpochSecond() / 60)
-                : ContentHash.digest(job.getMetadata().getUid() + number, 8);
+
         var origin = new RunSpec.Origin(
                 trigger,
                 number,
@@ -104,7 +88,6 @@ final class DueRuns {
         String resolvedPrompt = job.getSpec().promptFrom() == null
                 ? null
                 : requireNonNull(snapshot.work()).prompt();
-        return OwnedRuns.describe(
-                job, suffix, new RunSpec(job.getSpec(), resolvedPrompt, origin, slot, deadline, null));
+        return OwnedRuns.describe(job, new RunSpec(job.getSpec(), resolvedPrompt, origin, slot, deadline, null));
     }
 }

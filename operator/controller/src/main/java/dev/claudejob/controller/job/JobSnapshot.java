@@ -13,15 +13,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that a decision about a job may look at.
  *
- * @param runs the job's runs, oldest first, without a prepared one
- * @param prepared whether a run waits for its slot
+ * @param runs the job's runs, oldest first
  * @param valid null if the spec is not
  * @param work null if the job cannot have a run yet
  */
 record JobSnapshot(
         ClaudeJob job,
         List<ClaudeRun> runs,
-        boolean prepared,
+
         @Nullable ValidJob valid,
         @Nullable Work work,
         Links links,
@@ -48,11 +47,11 @@ record JobSnapshot(
     }
 
     JobSnapshot plus(ClaudeRun run) {
-        return new JobSnapshot(job, OwnedRuns.plus(runs, run), prepared, valid, work, links, problem);
+        return new JobSnapshot(job, OwnedRuns.plus(runs, run), valid, work, links, problem);
     }
 
     JobSnapshot with(Problem newProblem) {
-        return new JobSnapshot(job, runs, prepared, valid, work, links, newProblem);
+        return new JobSnapshot(job, runs, valid, work, links, newProblem);
     }
 
     long generation() {

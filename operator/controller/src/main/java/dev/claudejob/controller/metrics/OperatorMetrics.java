@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.controller.cluster.Caches;
+import dev.claudejob.controller.run.RunMetrics;
 import dev.claudejob.core.Times;
 import dev.claudejob.core.status.Cost;
 import dev.claudejob.core.status.Progress;
@@ -28,7 +29,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** What /metrics shows. No label names a run, and counters name no job either: there can be many thousands. */
-public final class OperatorMetrics implements Metrics {
+public final class OperatorMetrics implements Metrics, RunMetrics {
     private static final Duration[] LAG_BUCKETS = LongStream.of(2, 5, 10, 30, 60, 300, 900, 3600)
             .mapToObj(Duration::ofSeconds)
             .toArray(Duration[]::new);
@@ -57,6 +58,7 @@ public final class OperatorMetrics implements Metrics {
         return registry.scrape();
     }
 
+    @Override
     public void statusChanged(ClaudeRun run, RunStatus after, Instant now) {
         Tags where = Tags.of("namespace", run.namespace());
         Progress earlier = run.status().report().progress();

@@ -6,8 +6,8 @@ import dev.claudejob.api.Resource;
 import dev.claudejob.api.job.Notifications;
 import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.run.SlackUse;
-import dev.claudejob.controller.cluster.Api;
 import dev.claudejob.controller.cluster.Caches;
+import dev.claudejob.controller.cluster.Metadata;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
 import io.fabric8.kubernetes.api.model.Condition;
@@ -37,10 +37,7 @@ final class StateGauges {
     }
 
     void refresh(Instant now) {
-        List<ClaudeRun> active = caches.runs
-                .all()
-                .filter(run -> run.getSpec() != null && !run.finished() && !run.prepared())
-                .toList();
+        List<ClaudeRun> active = caches.activeRuns();
         show(
                 "claudejob.runs.active",
                 Stream.of(Phase.Pending, Phase.Running, Phase.Waiting)
@@ -50,8 +47,8 @@ final class StateGauges {
         Map<Tags, SlackUse> tightest = new HashMap<>();
         for (ClaudeRun run : active) {
             // Only a run whose spec is valid stays unfinished once it has been seen.
-            Api.owner(run)
-                    .filter(_ -> run.seen())
+            Metadata.owner(run)
+                    .filter(_ -> run.hasStoredStatus())
                     .ifPresent(owner -> tightest.merge(
                             tags(run.namespace(), owner.getKind(), owner.getName())
                                     .and("phase", run.status().phase().name()),

@@ -2,11 +2,13 @@ package dev.claudejob.controller.owner;
 
 import dev.claudejob.api.OwnerStatus;
 import dev.claudejob.api.Resource;
+import dev.claudejob.api.job.ContentHash;
 import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.run.RunOrder;
 import dev.claudejob.api.run.RunSpec;
 import dev.claudejob.controller.Services;
-import dev.claudejob.controller.cluster.Api;
+import dev.claudejob.controller.cluster.Metadata;
+import dev.claudejob.core.schedule.Schedule;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.util.List;
 import java.util.Map;
@@ -25,11 +27,7 @@ public final class OwnedRuns {
         // An active run that the cache lacks is either deleted or too new for it; only the server knows which.
         Stream<ClaudeRun> uncached = recorded.activeRuns().stream()
                 .filter(name -> !names.contains(name))
-                .flatMap(name -> Stream.ofNullable(services.client()
-                        .resources(ClaudeRun.class)
-                        .inNamespace(owner.namespace())
-                        .withName(name)
-                        .get()));
+                .flatMap(name -> services.api().get(ClaudeRun.class, owner.namespace(), name).stream());
         return Stream.concat(cached.stream(), uncached)
                 .filter(run -> run.getSpec() != null)
                 .sorted(RunOrder.OLDEST_FIRST)
@@ -49,15 +47,27 @@ public final class OwnedRuns {
     }
 
     /** The owner's own labels are not copied: Argo CD would prune a run that had them. */
-    public static ClaudeRun describe(Resource<?, ?> owner, String suffix, RunSpec spec) {
+    public static ClaudeRun describe(Resource<?, ?> owner, RunSpec spec) {
         var run = new ClaudeRun();
         run.setMetadata(new ObjectMetaBuilder()
                 .withNamespace(owner.namespace())
-                .withName(owner.name() + "-" + suffix)
+                .withName(nameOf(owner, spec))
                 .withLabels(Map.of(spec.origin().ownerLabel(), owner.name()))
-                .withOwnerReferences(Api.reference(owner))
+                .withOwnerReferences(Metadata.reference(owner))
                 .build());
         run.setSpec(spec);
         return run;
+    }
+
+    /** It depends only on what is recorded, so that a reconcile repeated after a crash asks for the same run. */
+    private static String nameOf(Resource<?, ?> owner, RunSpec run) {
+        String uid = owner.getMetadata().getUid();
+        long number = run.origin().number();
+        return owner.name() + "-"
+                + switch (run.origin().trigger()) {
+                    case Schedule -> Long.toString(run.scheduledTime().getEpochSecond() / 60);
+                    case Content, Request -> ContentHash.digest(uid + number, 8);
+                    case Suite -> ContentHash.digest(uid, 4) + "-" + number;
+                };
     }
 }

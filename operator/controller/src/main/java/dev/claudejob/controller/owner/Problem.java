@@ -1,7 +1,7 @@
 package dev.claudejob.controller.owner;
 
 import dev.claudejob.api.InvalidSpecException;
-import dev.claudejob.controller.cluster.Api;
+import dev.claudejob.controller.cluster.ApiErrors;
 import dev.claudejob.core.status.Reason;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
@@ -18,11 +18,11 @@ public record Problem(Reason reason, String message) {
 
     /** Rethrows a failure that is not the cluster's refusal. */
     public static Problem ofRefusedRun(KubernetesClientException e) {
-        if (!Api.refused(e)) {
+        if (!ApiErrors.refused(e)) {
             throw e;
         }
         return new Problem(
                 Reason.RunRefused,
-                "The cluster refused the run, which is asked for again until that is mended: " + Api.explain(e));
+                "The cluster refused the run, which is asked for again until that is mended: " + ApiErrors.explain(e));
     }
 }

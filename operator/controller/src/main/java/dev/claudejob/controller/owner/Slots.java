@@ -4,8 +4,7 @@ import dev.claudejob.api.Fields;
 import dev.claudejob.api.Names;
 import dev.claudejob.api.OwnerStatus;
 import dev.claudejob.api.Resource;
-import dev.claudejob.controller.cluster.Api;
-import dev.claudejob.core.Times;
+import dev.claudejob.controller.cluster.Metadata;
 import dev.claudejob.core.schedule.DeadlineRule;
 import dev.claudejob.core.schedule.GoDuration;
 import dev.claudejob.core.schedule.Schedule;
@@ -25,13 +24,11 @@ public record Slots(
         OwnerStatus recorded,
         @Nullable Schedule schedule,
         @Nullable Instant lastRun) {
-    /** Timers count elapsed time, so a long one would miss a correction of the clock. */
-    private static final Duration LONGEST_TIMER = Duration.ofMinutes(10);
 
     /** The latest slot since the one that status promised. After a suspension none was promised, so none is owed. */
     public Optional<Instant> due(Instant now) {
         boolean neverSeenOrEdited = recorded.observedGeneration() < 0 && owner.generation() == 1;
-        Instant from = neverSeenOrEdited ? Api.createdAt(owner).plusSeconds(1) : recorded.nextRunTime();
+        Instant from = neverSeenOrEdited ? Metadata.createdAt(owner).plusSeconds(1) : recorded.nextRunTime();
         if (schedule == null || from == null) {
             return Optional.empty();
         }
@@ -41,10 +38,6 @@ public record Slots(
     /** Stays in the past while a slot is owed a run, and is absent while slots are not owed at all. */
     public @Nullable Instant next(Instant now) {
         return schedule == null ? null : due(now).orElseGet(() -> schedule.next(now));
-    }
-
-    public static Duration timer(Instant now, Instant wanted) {
-        return Times.elapsed(now, Times.earlier(wanted, now.plus(LONGEST_TIMER)));
     }
 
     public static @Nullable Duration requestedDuration(Resource<?, ?> owner) {

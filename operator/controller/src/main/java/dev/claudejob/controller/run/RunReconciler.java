@@ -8,11 +8,10 @@ import dev.claudejob.api.job.ValidJob;
 import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.run.Placement;
 import dev.claudejob.api.run.RunStatus;
+import dev.claudejob.controller.ResourceReconciler;
 import dev.claudejob.controller.Services;
 import dev.claudejob.controller.Settings;
-import dev.claudejob.controller.cluster.Api;
-import dev.claudejob.controller.early.PreparedRuns;
-import dev.claudejob.controller.metrics.OperatorMetrics;
+import dev.claudejob.controller.cluster.ApiErrors;
 import dev.claudejob.controller.run.admission.Locks;
 import dev.claudejob.controller.run.admission.Neighbours;
 import dev.claudejob.controller.run.observe.PodFacts;
@@ -20,161 +19,134 @@ import dev.claudejob.controller.run.observe.PodObserver;
 import dev.claudejob.controller.run.observe.PodStart;
 import dev.claudejob.controller.run.pod.Plans;
 import dev.claudejob.controller.run.pod.PodFactory;
-import dev.claudejob.core.Times;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.Report;
 import dev.claudejob.core.status.StatusSummary;
+import dev.claudejob.core.supervise.plan.Purpose;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.javaoperatorsdk.operator.api.reconciler.Context;
-import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
-import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
-import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
-import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Gives a run its pods, and writes what they report into its status. */
-public final class RunReconciler implements Reconciler<ClaudeRun> {
-    private static final Duration STOPPING_RECHECK = Duration.ofSeconds(5);
+public final class RunReconciler implements ResourceReconciler<ClaudeRun> {
+    private static final Duration POD_RECHECK = Duration.ofSeconds(5);
 
     /** The verdicts that the operator reaches while the pod may be alive. After the sidecar's, a pod ends itself. */
     private static final Set<Reason> ABANDONS_POD = Set.of(Reason.PodCannotStart, Reason.PodLost, Reason.Cancelled);
 
     private final Services services;
     private final PodObserver pods;
-    private final RunStatusWriter log;
+    private final RunStatusWriter writer;
 
     /** Runs that name the same lock are admitted one at a time, or two could find it free. */
     private final List<Object> lockMonitors =
             Stream.generate(Object::new).limit(64).toList();
 
-    public RunReconciler(Services services, OperatorMetrics metrics) {
+    public RunReconciler(Services services, RunMetrics metrics) {
         this.services = services;
         this.pods = new PodObserver(services);
-        this.log = new RunStatusWriter(services, metrics);
+        this.writer = new RunStatusWriter(services, metrics);
     }
 
     @Override
-    public List<EventSource<?, ClaudeRun>> prepareEventSources(EventSourceContext<ClaudeRun> context) {
-        return services.caches().runs.attach(context);
+    public Optional<Instant> reconcile(ClaudeRun run, Instant now) {
+        if (run.statusIsUnreadable()) {
+            return Optional.empty();
+        }
+        if (run.finished()) {
+            record(run, run.status(), now);
+            return Optional.empty();
+        }
+        return advance(run, pods.observe(run, now), () -> services.confirmCurrent(ClaudeRun.class, run), now);
     }
 
-    @Override
-    public UpdateControl<ClaudeRun> reconcile(ClaudeRun run, Context<ClaudeRun> context) {
-        return Api.reconcile(() -> {
-            if (run.statusIsUnreadable()) {
-                return Optional.empty();
-            }
-            if (run.finished()) {
-                record(context, run.status(), services.clock().instant());
-                return Optional.empty();
-            }
-            LockSpec lock = run.getSpec() == null || Locks.holds(run)
-                    ? null
-                    : run.getSpec().template().lock();
-            synchronized (
-                    lock == null
-                            ? run
-                            : lockMonitors.get(
-                                    Math.floorMod(Objects.hash(run.namespace(), lock.name()), lockMonitors.size()))) {
-                return advance(run, context)
-                        .map(at -> Times.elapsed(services.clock().instant(), at));
-            }
-        });
+    /** For a run that is known to be as it was created, with no pod, so that the server need not be asked about either. */
+    public Optional<Instant> begin(ClaudeRun run, Instant now) {
+        return advance(run, null, () -> run, now);
     }
 
-    /** @return when to look again */
-    private Optional<Instant> advance(ClaudeRun run, Context<ClaudeRun> context) {
-        Instant now = services.clock().instant();
+    /** @param confirmed gives the run as the server has it, and is asked only before a pod is created */
+    private Optional<Instant> advance(
+            ClaudeRun run, RunSnapshot.@Nullable Observed pod, Supplier<ClaudeRun> confirmed, Instant now) {
         ValidJob job;
         try {
             services.settings().refuseOwnNamespace(run);
             job = ValidJob.of(run.readableSpec().template());
         } catch (InvalidSpecException e) {
-            record(
-                    context,
-                    run.status().endedWith(StatusSummary.failed(Reason.PodCannotStart, e.getMessage()), now),
-                    now);
+            record(run, run.status().endedWith(StatusSummary.failed(Reason.PodCannotStart, e.getMessage()), now), now);
             return Optional.empty();
         }
-        RunSnapshot.Observed pod = pods.observe(run, now);
-        if (run.prepared() && pod == null) {
-            if (PreparedRuns.outdated(
-                    run,
-                    job,
-                    Api.owner(run).flatMap(owner -> services.caches().jobs.get(run.namespace(), owner.getName())),
-                    now)) {
-                services.client().resource(run).delete();
-                return Optional.empty();
-            }
-            if (now.isBefore(run.getSpec().scheduledTime())) {
-                return Optional.of(run.getSpec().scheduledTime());
-            }
+        LockSpec lock = Locks.holds(run) ? null : job.spec().lock();
+        synchronized (
+                lock == null
+                        ? run
+                        : lockMonitors.get(
+                                Math.floorMod(Objects.hash(run.namespace(), lock.name()), lockMonitors.size()))) {
+            var snapshot = new RunSnapshot(run, job, Neighbours.gather(services, run, pod != null), pod);
+            return act(snapshot, RunRules.decide(snapshot, now), confirmed, now);
         }
-        var snapshot = new RunSnapshot(run, job, Neighbours.gather(services, run, pod != null), pod);
-        return act(snapshot, RunRules.decide(snapshot, now), context, now);
     }
 
-    private Optional<Instant> act(RunSnapshot snapshot, RunDecision decision, Context<ClaudeRun> context, Instant now) {
+    private Optional<Instant> act(
+            RunSnapshot snapshot, RunDecision decision, Supplier<ClaudeRun> confirmed, Instant now) {
         ClaudeRun run = snapshot.run();
         return switch (decision) {
             case RunDecision.Show(Report report, Placement placement, Instant recheckAt) -> {
-                record(context, RunStatus.of(run, placement, report), now);
+                record(run, RunStatus.of(run, placement, report), now);
                 yield Optional.of(recheckAt);
             }
             case RunDecision.Finish(Report report, Placement placement) -> {
-                record(context, RunStatus.of(run, placement, report), now);
+                record(run, RunStatus.of(run, placement, report), now);
                 Optional.ofNullable(snapshot.pod())
-                        .ifPresent(pod -> pods.forget(pod.facts().pod()));
+                        .ifPresent(pod ->
+                                pods.forget(pod.facts().pod().getMetadata().getUid()));
                 yield Optional.empty();
             }
             case RunDecision.StopPod(Report report) -> {
                 // Recorded first: after a crash, a deleted pod with no such record would be replaced.
-                record(context, RunStatus.of(run, snapshot.placement(), report), now);
+                record(run, RunStatus.of(run, snapshot.placement(), report), now);
                 delete(requireNonNull(snapshot.pod()).facts());
-                yield Optional.of(now.plus(STOPPING_RECHECK));
+                yield Optional.of(now.plus(POD_RECHECK));
             }
-            case RunDecision.NewPod wanted -> createPod(snapshot, wanted, context, now);
+            case RunDecision.NewPod wanted -> createPod(snapshot, wanted, confirmed.get(), now);
         };
     }
 
     /** A crash after the create loses nothing: the finalizer keeps the pod until a later reconcile finds it. */
-    private Optional<Instant> createPod(
-            RunSnapshot snapshot, RunDecision.NewPod wanted, Context<ClaudeRun> context, Instant now) {
-        ClaudeRun run = snapshot.run();
+    private Optional<Instant> createPod(RunSnapshot snapshot, RunDecision.NewPod wanted, ClaudeRun run, Instant now) {
         Settings settings = services.settings();
         String name = RunSnapshot.podAfter(run, snapshot.placement().podName());
         Pod pod;
         try {
-            pod = pods.create(
-                    run, PodFactory.build(run, name, Plans.of(run, snapshot.job(), settings, wanted, now), settings));
+            pod = services.createOrFind(
+                    Pod.class,
+                    PodFactory.build(run, name, Plans.of(run, snapshot.job(), settings, wanted, now), settings),
+                    run);
         } catch (KubernetesClientException e) {
-            if (!Api.refused(e)) {
+            if (!ApiErrors.refused(e)) {
                 throw e;
             }
             // A terminating namespace waits for its pods, so a run there must end and let go of its own.
-            return act(
-                    snapshot,
-                    PodStart.refused(snapshot, Api.explain(e), Api.namespaceTerminating(e) || Api.invalid(e), now),
-                    context,
-                    now);
+            boolean permanent = ApiErrors.namespaceTerminating(e) || ApiErrors.invalid(e);
+            return act(snapshot, PodStart.refused(snapshot, ApiErrors.explain(e), permanent, now), () -> run, now);
         }
         var report = new Report(0, wanted.summary(), wanted.inherited(), null, null);
-        record(context, RunStatus.of(run, snapshot.placement(new PodFacts(pod)), report), now);
-        return Optional.of(now.plusSeconds(5));
+        record(snapshot.run(), RunStatus.of(run, snapshot.placement(new PodFacts(pod)), report), now);
+        return Optional.of(now.plus(POD_RECHECK));
     }
 
     /** Then lets go of each pod whose outcome that status holds. */
-    private void record(Context<ClaudeRun> context, RunStatus status, Instant now) {
-        log.record(context, status, now);
-        ClaudeRun run = context.getPrimaryResource();
+    private void record(ClaudeRun run, RunStatus status, Instant now) {
+        writer.write(run, status, now);
         boolean finished = status.phase().finished();
         for (Pod pod : services.caches().podsOf(run)) {
             var facts = new PodFacts(pod);
@@ -190,13 +162,13 @@ public final class RunReconciler implements Reconciler<ClaudeRun> {
     /** A suite would otherwise leave thousands of pods behind. */
     private static boolean nothingToSee(ClaudeRun run, RunStatus status) {
         return status.phase() == Phase.Succeeded
-                && run.getSpec().origin().suite() != null
+                && run.getSpec().origin().purpose() instanceof Purpose.SuiteCase
                 && !run.getSpec().template().transcriptOptions().logged();
     }
 
     private void delete(PodFacts pod) {
         if (!pod.pod().isMarkedForDeletion()) {
-            services.client().resource(pod.pod()).delete();
+            services.api().delete(pod.pod());
         }
     }
 }

@@ -6,7 +6,7 @@ import dev.claudejob.api.job.ValidJob;
 import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.run.Placement;
 import dev.claudejob.api.run.PodTrouble;
-import dev.claudejob.controller.cluster.Api;
+import dev.claudejob.controller.cluster.Metadata;
 import dev.claudejob.controller.run.admission.Admission;
 import dev.claudejob.controller.run.admission.Neighbours;
 import dev.claudejob.controller.run.observe.PodFacts;
@@ -47,7 +47,9 @@ public record RunSnapshot(
     /** When to stop waiting for another run. After downtime that one may have ended unrecorded, so even a run with no slack waits a moment. */
     public Instant patienceEnd() {
         return Times.earlier(
-                Times.later(window().slackEnd(Duration.ZERO), Api.createdAt(run).plus(Admission.RECHECK)),
+                Times.later(
+                        window().slackEnd(Duration.ZERO),
+                        Metadata.createdAt(run).plus(Admission.RECHECK)),
                 window().latestStart(false));
     }
 

@@ -3,28 +3,25 @@ package dev.claudejob.controller.run;
 import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.controller.Services;
-import dev.claudejob.controller.cluster.Api;
-import dev.claudejob.controller.metrics.OperatorMetrics;
+import dev.claudejob.controller.cluster.Metadata;
 import dev.claudejob.core.status.Progress;
 import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.Report;
-import io.javaoperatorsdk.operator.api.reconciler.Context;
 import java.time.Instant;
 import java.util.Objects;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Writes a run's status, and says in events, logs and metrics what has changed. */
-record RunStatusWriter(Services services, OperatorMetrics metrics) {
+record RunStatusWriter(Services services, RunMetrics metrics) {
     private static final Logger LOG = LoggerFactory.getLogger(RunStatusWriter.class);
 
     /** Totals change with every turn, and each change would cost two writes. */
     private static final long TOTALS_EVERY_SECONDS = 300;
 
-    void record(Context<ClaudeRun> context, RunStatus fresh, Instant now) {
-        ClaudeRun run = context.getPrimaryResource();
+    void write(ClaudeRun run, RunStatus fresh, Instant now) {
         RunStatus before = run.status();
-        if (run.seen()
+        if (run.hasStoredStatus()
                 && Objects.equals(before.observedGeneration(), run.generation())
                 && !worthAWrite(before, fresh)) {
             return;
@@ -32,7 +29,7 @@ record RunStatusWriter(Services services, OperatorMetrics metrics) {
         if (!fresh.phase().finished()) {
             services.yieldToCreates();
         }
-        services.writeStatus(services.caches().runs, context, new ClaudeRun(), fresh.storedOn(run, now));
+        services.writeStatus(services.caches().runs, run, new ClaudeRun(), fresh.storedOn(run, now));
         if (!before.phase().finished()) {
             metrics.statusChanged(run, fresh, now);
         }
@@ -62,10 +59,10 @@ record RunStatusWriter(Services services, OperatorMetrics metrics) {
         }
         LOG.info("{}/{}: {}/{}", run.namespace(), run.name(), status.phase(), status.reason());
 
-        services.events().emit(run.namespace(), Api.reference(run), status.reason(), status.message(), now);
+        services.events().emit(run.namespace(), Metadata.reference(run), status.reason(), status.message(), now);
         // A suite would be buried under its runs' events.
         if (run.getSpec() != null && run.getSpec().origin().suite() == null) {
-            Api.owner(run)
+            Metadata.owner(run)
                     .ifPresent(job -> services.events()
                             .emit(run.namespace(), job, status.reason(), run.name() + ": " + status.message(), now));
         }

@@ -3,7 +3,7 @@ package dev.claudejob.controller.suite;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.claudejob.api.job.ValidJob;
+import dev.claudejob.api.job.LimitsSpec;
 import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.api.suite.Execution;
@@ -23,6 +23,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -35,9 +36,10 @@ final class ExecutionProgress {
     private static final int KEPT_FOR_REVERTS = 5000;
 
     final Scoreboard board;
-    final List<ClaudeRun> active;
+    final List<ClaudeRun> active = new ArrayList<>();
     private final SuiteSnapshot snapshot;
     private final Execution opened;
+    private final Set<String> keys;
     private final Map<Trial, List<ClaudeRun>> runsByTrial = new HashMap<>();
     private @Nullable String commit;
     private double spentUSD;
@@ -72,28 +74,35 @@ final class ExecutionProgress {
         board = recorded.execution() != null && recorded.execution().number() == execution.number()
                 ? Scoreboard.of(recorded)
                 : new Scoreboard();
-        active = snapshot.runs().stream().filter(run -> !run.finished()).toList();
+        keys = new HashSet<>(snapshot.valid().keys());
         commit = execution.commit();
         spentUSD = execution.spentUSD();
         unreportedUSD = execution.unreportedUSD();
         hold = execution.hold();
-        Set<String> keys = new HashSet<>(snapshot.valid().keys());
         Set<String> deleted = new HashSet<>(recorded.activeRuns());
         for (ClaudeRun run : snapshot.runs()) {
             deleted.remove(run.name());
-            Trial.of(run, execution.number()).ifPresent(trial -> {
-                runsByTrial.computeIfAbsent(trial, _ -> new ArrayList<>()).add(run);
-                if (commit == null && keys.contains(trial.caseKey())) {
-                    commit = run.status().commit();
-                }
-                if (run.finished() && recorded.awaits(run)) {
-                    count(trial, run.status());
-                } else if (run.finished()) {
-                    recall(trial, run.status());
-                }
-            });
+            add(run);
         }
         unreportedUSD += deleted.size() * reservation();
+    }
+
+    /** Takes a run that is newer than all it has. */
+    void add(ClaudeRun run) {
+        if (!run.finished()) {
+            active.add(run);
+        }
+        Trial.of(run, opened.number()).ifPresent(trial -> {
+            runsByTrial.computeIfAbsent(trial, _ -> new ArrayList<>()).add(run);
+            if (commit == null && keys.contains(trial.caseKey())) {
+                commit = run.status().commit();
+            }
+            if (run.finished() && snapshot.suite().status().awaits(run)) {
+                count(trial, run.status());
+            } else if (run.finished()) {
+                recall(trial, run.status());
+            }
+        });
     }
 
     private void count(Trial trial, RunStatus run) {
@@ -175,11 +184,9 @@ final class ExecutionProgress {
                 + active.stream()
                         .mapToDouble(run -> Math.max(
                                 cost(run.status()),
-                                requireNonNullElse(
-                                        ValidJob.of(run.getSpec().template())
-                                                .limits()
-                                                .maxCostUSD(),
-                                        0.0)))
+                                Optional.ofNullable(run.getSpec().template().limits())
+                                        .map(LimitsSpec::maxCostUSD)
+                                        .orElse(0.0)))
                         .sum();
     }
 

@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.claudejob.api.InvalidSpecException;
+import dev.claudejob.api.Prompts;
+import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.suite.ClaudeSuite;
 import dev.claudejob.api.suite.SuiteSpec;
 import dev.claudejob.api.suite.SuiteStatus;
 import dev.claudejob.api.suite.ValidSuite;
+import dev.claudejob.controller.ResourceReconciler;
 import dev.claudejob.controller.Services;
-import dev.claudejob.controller.cluster.Api;
+import dev.claudejob.controller.cluster.Metadata;
 import dev.claudejob.controller.owner.OwnedRuns;
 import dev.claudejob.controller.owner.Problem;
 import dev.claudejob.controller.owner.Slots;
@@ -17,21 +20,13 @@ import dev.claudejob.core.Times;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.javaoperatorsdk.operator.api.reconciler.Context;
-import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
-import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
-import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
-import io.javaoperatorsdk.operator.processing.event.source.EventSource;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Gives a suite's trials their runs, and keeps its scores. */
-public final class SuiteReconciler implements Reconciler<ClaudeSuite> {
-    private static final Duration CONFIG_MAP_RECHECK = Duration.ofSeconds(30);
+public final class SuiteReconciler implements ResourceReconciler<ClaudeSuite> {
 
     /** Checking and hashing 1,000 cases is too much to repeat each time that a run changes. */
     private record Checked(long generation, Instant goodUntil, ValidSuite suite) {}
@@ -41,38 +36,24 @@ public final class SuiteReconciler implements Reconciler<ClaudeSuite> {
 
     public SuiteReconciler(Services services) {
         this.services = services;
-        services.caches().suites.onChange(change -> {
-            if (change.deleted()) {
-                checkedByUid.remove(change.latest().getMetadata().getUid());
-            }
-        });
+        services.caches().suites.onDelete(checkedByUid::remove);
     }
 
     @Override
-    public List<EventSource<?, ClaudeSuite>> prepareEventSources(EventSourceContext<ClaudeSuite> context) {
-        return services.caches().suites.attach(context);
-    }
-
-    @Override
-    public UpdateControl<ClaudeSuite> reconcile(ClaudeSuite suite, Context<ClaudeSuite> context) {
-        return Api.reconcile(() -> {
-            if (suite.statusIsUnreadable()) {
-                return Optional.empty();
-            }
-            Instant now = services.clock().instant();
-            Checked checked;
-            try {
-                checked = check(suite, now);
-            } catch (InvalidSpecException e) {
-                write(context, SuiteReport.invalid(suite, Problem.of(e), now), now);
-                return Optional.of(Problem.RECHECK);
-            }
-            Instant recheckAt = advance(
-                    new SuiteSnapshot(suite, checked.suite, OwnedRuns.gather(services, suite, suite.status())),
-                    context,
-                    now);
-            return Optional.of(Slots.timer(services.clock().instant(), Times.earlier(recheckAt, checked.goodUntil)));
-        });
+    public Optional<Instant> reconcile(ClaudeSuite suite, Instant now) {
+        if (suite.statusIsUnreadable()) {
+            return Optional.empty();
+        }
+        Checked checked;
+        try {
+            checked = check(suite, now);
+        } catch (InvalidSpecException e) {
+            write(suite, SuiteReport.invalid(suite, Problem.of(e), now), now);
+            return Optional.of(now.plus(Problem.RECHECK));
+        }
+        Instant recheckAt = advance(
+                new SuiteSnapshot(suite, checked.suite, OwnedRuns.gather(services, suite, suite.status())), now);
+        return Optional.of(Times.earlier(recheckAt, checked.goodUntil));
     }
 
     private Checked check(ClaudeSuite suite, Instant now) {
@@ -84,7 +65,7 @@ public final class SuiteReconciler implements Reconciler<ClaudeSuite> {
             boolean readsConfigMaps = spec.cases().stream().anyMatch(one -> one.promptFrom() != null);
             checked = new Checked(
                     suite.generation(),
-                    readsConfigMaps ? now.plus(CONFIG_MAP_RECHECK) : Instant.MAX,
+                    readsConfigMaps ? now.plus(Prompts.RECHECK) : Instant.MAX,
                     ValidSuite.of(spec, services.prompts(suite.namespace())));
             checkedByUid.put(suite.getMetadata().getUid(), checked);
         }
@@ -92,12 +73,12 @@ public final class SuiteReconciler implements Reconciler<ClaudeSuite> {
     }
 
     /** @return when to look again */
-    private Instant advance(SuiteSnapshot snapshot, Context<ClaudeSuite> context, Instant now) {
+    private Instant advance(SuiteSnapshot snapshot, Instant now) {
         Optional<ExecutionStart> start = ExecutionStart.next(snapshot, now);
         if (start.isPresent()) {
             SuiteStep starting = SuiteStep.pause(Phase.Pending, Reason.Starting, "The execution is starting.", null);
             write(
-                    context,
+                    snapshot.suite(),
                     SuiteReport.executing(
                             snapshot,
                             ExecutionProgress.of(snapshot, start.get(), now),
@@ -110,49 +91,49 @@ public final class SuiteReconciler implements Reconciler<ClaudeSuite> {
         }
         if (!snapshot.suite().status().underWay()) {
             SuiteStatus status = SuiteReport.idle(snapshot, now);
-            write(context, status, now);
+            write(snapshot.suite(), status, now);
             return requireNonNullElse(status.nextRunTime(), Instant.MAX);
         }
-        return execute(snapshot, context, now);
+        return execute(snapshot, now);
     }
 
     /** Each create is decided anew: after a crash it may find a run that serves another trial. */
-    private Instant execute(SuiteSnapshot gathered, Context<ClaudeSuite> context, Instant now) {
+    private Instant execute(SuiteSnapshot gathered, Instant now) {
         SuiteSnapshot snapshot = gathered;
         ExecutionProgress progress = ExecutionProgress.of(snapshot);
         SuiteStep step = SuiteRules.decide(snapshot, progress, now);
         Problem problem = null;
         if (step.start() != null) {
-            Api.confirmCurrent(services.client(), snapshot.suite());
+            services.confirmCurrent(ClaudeSuite.class, snapshot.suite());
         }
         try {
             while (step.start() != null) {
-                snapshot = snapshot.plus(
-                        services.createOrFind(SuiteRuns.next(snapshot, progress, step.start(), now), snapshot.suite()));
-                progress = ExecutionProgress.of(snapshot);
+                ClaudeRun run = services.createOrFind(
+                        ClaudeRun.class, SuiteRuns.next(snapshot, progress, step.start(), now), snapshot.suite());
+                snapshot = snapshot.plus(run);
+                progress.add(run);
                 step = SuiteRules.decide(snapshot, progress, now);
             }
         } catch (KubernetesClientException e) {
             problem = Problem.ofRefusedRun(e);
         }
-        write(context, SuiteReport.executing(snapshot, progress, null, step, problem, now), now);
-        progress.surplus().forEach(run -> services.client().resource(run).delete());
+        write(snapshot.suite(), SuiteReport.executing(snapshot, progress, null, step, problem, now), now);
+        progress.surplus().forEach(services.api()::delete);
         // A request or a slot may have been waiting for the end.
         return step.phase().finished()
                 ? now
                 : problem != null ? now.plus(Problem.RECHECK) : requireNonNullElse(step.recheckAt(), Instant.MAX);
     }
 
-    private void write(Context<ClaudeSuite> context, SuiteStatus status, Instant now) {
-        ClaudeSuite suite = context.getPrimaryResource();
+    private void write(ClaudeSuite suite, SuiteStatus status, Instant now) {
         if (status.equals(suite.getStatus())) {
             return;
         }
-        services.writeStatus(services.caches().suites, context, new ClaudeSuite(), status);
+        services.writeStatus(services.caches().suites, suite, new ClaudeSuite(), status);
         Reason reason = requireNonNull(status.reason());
         if (reason != suite.status().reason()) {
             services.events()
-                    .emit(suite.namespace(), Api.reference(suite), reason, requireNonNull(status.message()), now);
+                    .emit(suite.namespace(), Metadata.reference(suite), reason, requireNonNull(status.message()), now);
         }
     }
 }

@@ -37,11 +37,12 @@ final class SuiteRules {
         Instant lastStart = Times.later(
                 progress.window().slackEnd(Duration.ZERO),
                 execution.scheduledTime().plus(LEAST_TIME_TO_START));
-        List<Trial> open = progress.open().stream()
+        List<Trial> owed = progress.open();
+        List<Trial> open = owed.stream()
                 .filter(trial -> Times.later(now, notBefore(trial, progress)).isBefore(lastStart))
                 .toList();
         // Without a schedule the deadline starts anew on resuming, so it cannot be missed meanwhile.
-        if (suite.spec().suspended() && !(suite.schedule() == null ? progress.open() : open).isEmpty()) {
+        if (suite.spec().suspended() && !(suite.schedule() == null ? owed : open).isEmpty()) {
             return SuiteStep.pause(
                     Phase.Pending,
                     Reason.Suspended,
@@ -49,9 +50,7 @@ final class SuiteRules {
                     now.isBefore(lastStart) ? lastStart : null);
         }
         Execution.Hold hold = execution.hold();
-        if (hold != null
-                && !hold.until().isBefore(Times.earlier(lastStart, execution.deadline()))
-                && !progress.open().isEmpty()) {
+        if (hold != null && !hold.until().isBefore(Times.earlier(lastStart, execution.deadline())) && !owed.isEmpty()) {
             return drain(progress, stopped(hold));
         }
         if (open.isEmpty()) {

@@ -19,7 +19,6 @@ import java.time.Instant;
 final class SuiteRuns {
     private SuiteRuns() {}
 
-    /** The name depends only on what is recorded, so that a reconcile repeated after a crash asks for the same run. */
     static ClaudeRun next(SuiteSnapshot snapshot, ExecutionProgress progress, Trial trial, Instant now) {
         ClaudeSuite suite = snapshot.suite();
         ValidSuite.Case one = snapshot.valid().caseOf(trial);
@@ -42,8 +41,6 @@ final class SuiteRuns {
                 null,
                 place);
         return OwnedRuns.describe(
-                suite,
-                ContentHash.digest(suite.getMetadata().getUid(), 4) + "-" + number,
-                new RunSpec(work, null, origin, Times.wholeSeconds(now), execution.deadline(), null));
+                suite, new RunSpec(work, null, origin, Times.wholeSeconds(now), execution.deadline(), null));
     }
 }

@@ -11,7 +11,6 @@ import dev.claudejob.api.job.ValidJob;
 import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.run.RunSpec;
 import dev.claudejob.controller.Fixtures;
-import dev.claudejob.controller.early.PreparedRuns;
 import dev.claudejob.core.budget.Budget;
 import dev.claudejob.core.budget.Window;
 import dev.claudejob.core.status.Phase;
@@ -155,27 +154,6 @@ class JobRulesTest {
         assertThat(reconcile(at("04:00:00"))).isEmpty();
     }
 
-    @Test
-    void aPreparedRunIsTheSlotsOwnAndHoldsOnlyWhileNothingChanges() {
-        job = Fixtures.job(MINUTELY);
-        assertThat(DueRuns.ahead(snapshot(), new JobHistory(snapshot(), at("00:00:10")), at("00:00:10")))
-                .isEmpty();
-        ClaudeRun prepared = DueRuns.ahead(snapshot(), new JobHistory(snapshot(), at("00:00:40")), at("00:00:40"))
-                .orElseThrow();
-        ValidJob valid = ValidJob.of(job.getSpec());
-
-        assertThat(prepared.getSpec())
-                .isEqualTo(due(at("00:01:00")).orElseThrow().getSpec());
-        assertThat(PreparedRuns.outdated(prepared, valid, Optional.of(job), at("00:01:59")))
-                .isFalse();
-        assertThat(PreparedRuns.outdated(prepared, valid, Optional.of(job), at("00:02:00")))
-                .as("a later slot is due")
-                .isTrue();
-        edit(MINUTELY + ", suspend: true");
-        assertThat(PreparedRuns.outdated(prepared, valid, Optional.of(job), at("00:00:50")))
-                .isTrue();
-    }
-
     private List<String> trueConditions() {
         return job.status().conditions().stream()
                 .filter(condition -> condition.getStatus().equals("True"))
@@ -197,7 +175,6 @@ class JobRulesTest {
         return new JobSnapshot(
                 job,
                 List.copyOf(runs),
-                false,
                 valid,
                 JobSnapshot.Work.of(valid, job.getSpec().prompt()),
                 new JobSnapshot.Links(valid.ownDeadline(), List.of(), List.of()),

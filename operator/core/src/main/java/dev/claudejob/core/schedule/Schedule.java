@@ -12,11 +12,14 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The slots of one or more cron lines in a time zone. */
 public final class Schedule {
     public static final int MAX_LENGTH = 1024;
+
+    private static final Set<String> ZONES = ZoneId.getAvailableZoneIds();
 
     private final List<CronLine> lines;
     private final ZoneId zone;
@@ -48,7 +51,7 @@ public final class Schedule {
 
     /** Only IANA names: Java reads an offset such as UTC+9 with the opposite sign to POSIX. */
     public static ZoneId parseZone(String name) {
-        if (!ZoneId.getAvailableZoneIds().contains(name)) {
+        if (!ZONES.contains(name)) {
             throw new BadValueException(
                     name, "is not a time zone; use an IANA name such as Asia/Tokyo, Europe/Berlin or UTC");
         }

@@ -3,7 +3,7 @@ package dev.claudejob.controller.run.admission;
 import dev.claudejob.api.job.LockSpec;
 import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.run.LockStatus;
-import dev.claudejob.controller.cluster.Api;
+import dev.claudejob.controller.cluster.Metadata;
 import dev.claudejob.controller.run.RunDecision;
 import dev.claudejob.controller.run.RunSnapshot;
 import dev.claudejob.controller.run.observe.PodFacts;
@@ -77,7 +77,7 @@ public final class Locks {
                 .filter(pod -> !new PodFacts(pod).ended()
                         && pod.getMetadata().getAnnotations().containsKey(Plans.PLAN_ANNOTATION)
                         && now.isBefore(Plans.read(pod).window().deadline()))
-                .flatMap(pod -> Api.owner(pod).stream())
+                .flatMap(pod -> Metadata.owner(pod).stream())
                 .map(OwnerReference::getName)
                 .findFirst();
     }

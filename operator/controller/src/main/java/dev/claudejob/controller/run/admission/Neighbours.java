@@ -44,14 +44,9 @@ public record Neighbours(
         // From the server: a pod may have been created just before a crash, or may outlive its run.
         List<Pod> lockedPods = spec.lock() == null || rivals.stream().anyMatch(Locks::holds)
                 ? List.of()
-                : services.client()
-                        .pods()
-                        .inNamespace(run.namespace())
-                        .withLabel(Names.LOCK_LABEL, spec.lock().name())
-                        .withoutField("status.phase", "Succeeded")
-                        .withoutField("status.phase", "Failed")
-                        .list()
-                        .getItems();
+                : services.api()
+                        .unendedPods(
+                                run.namespace(), Names.LOCK_LABEL, spec.lock().name());
         Set<String> outdated = upstreams.values().stream()
                 .filter(job -> hasUnseenPrompt(services, job))
                 .map(ClaudeJob::name)

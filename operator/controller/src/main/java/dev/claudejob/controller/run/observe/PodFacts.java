@@ -3,7 +3,7 @@ package dev.claudejob.controller.run.observe;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.claudejob.api.run.PodTrouble;
-import dev.claudejob.controller.cluster.Api;
+import dev.claudejob.controller.cluster.Metadata;
 import dev.claudejob.controller.run.pod.PodFactory;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Report;
@@ -32,7 +32,7 @@ public record PodFacts(Pod pod) {
     }
 
     public Instant createdAt() {
-        return Api.createdAt(pod);
+        return Metadata.createdAt(pod);
     }
 
     /** A deleted pod on a silent node keeps its phase, and so has not ended. */

@@ -4,15 +4,12 @@ import dev.claudejob.api.job.JobSpec;
 import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.run.PodTrouble;
 import dev.claudejob.controller.Services;
-import dev.claudejob.controller.cluster.Api;
+import dev.claudejob.controller.cluster.PodLog;
 import dev.claudejob.controller.run.RunSnapshot;
 import dev.claudejob.core.status.Report;
-import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -24,50 +21,18 @@ import org.jspecify.annotations.Nullable;
 public final class PodObserver {
     private static final Duration SLOW_START = Duration.ofSeconds(3);
 
-    /** Between the API server's clock and ours. */
-    private static final Duration CLOCK_SKEW = Duration.ofSeconds(10);
-
     private final Services services;
-    private final KubernetesClient client;
-    private final Map<String, LogFollower> followersByPodUid = new ConcurrentHashMap<>();
-    private final Set<String> triedRunUids = ConcurrentHashMap.newKeySet();
+
+    private final Map<String, PodLog> logsByPodUid = new ConcurrentHashMap<>();
 
     public PodObserver(Services services) {
         this.services = services;
-        this.client = services.client();
-        services.caches().pods.onChange(change -> {
-            if (change.deleted()) {
-                forget(change.latest());
-            }
-        });
-        services.caches().runs.onChange(change -> {
-            if (change.deleted()) {
-                triedRunUids.remove(change.latest().getMetadata().getUid());
-            }
-        });
-    }
-
-    public Pod create(ClaudeRun run, Pod pod) {
-        if (!untouched(run)) {
-            Api.confirmCurrent(client, run);
-        }
-        triedRunUids.add(run.getMetadata().getUid());
-        return services.createOrFind(pod, run);
-    }
-
-    /** No earlier leader has seen such a run and this one has not tried to give it a pod, so the server need not be asked about either. */
-    private boolean untouched(ClaudeRun run) {
-        return Api.createdAt(run).minus(CLOCK_SKEW).isAfter(services.caches().syncedAt())
-                && run.status().podName() == null
-                && !triedRunUids.contains(run.getMetadata().getUid());
+        services.caches().pods.onDelete(this::forget);
     }
 
     /** The run's newest pod, even one that was created just before a crash and never recorded. */
     public RunSnapshot.@Nullable Observed observe(ClaudeRun run, Instant now) {
 
-        if (untouched(run)) {
-            return null;
-        }
         String recordedName = run.status().podName();
         Optional<PodFacts> recorded = Optional.ofNullable(recordedName).flatMap(name -> find(run, name));
         Optional<RunSnapshot.Observed> observed = recorded.map(pod -> listen(run, pod, now));
@@ -81,8 +46,8 @@ public final class PodObserver {
     }
 
     public void release(Pod pod) {
-        PodHold.release(client, pod);
-        forget(pod);
+        services.api().release(pod);
+        forget(pod.getMetadata().getUid());
     }
 
     /** Only the server can say that a pod does not exist. */
@@ -90,35 +55,28 @@ public final class PodObserver {
         return services.caches().podsOf(run).stream()
                 .filter(pod -> pod.getMetadata().getName().equals(name))
                 .findFirst()
-                .or(() -> Optional.ofNullable(client.pods()
-                        .inNamespace(run.getMetadata().getNamespace())
-                        .withName(name)
-                        .get()))
+                .or(() -> services.api().get(Pod.class, run.namespace(), name))
                 .filter(pod -> pod.hasOwnerReferenceFor(run))
                 .map(PodFacts::new);
     }
 
     private RunSnapshot.Observed listen(ClaudeRun run, PodFacts pod, Instant now) {
 
-        LogFollower follower = followersByPodUid.computeIfAbsent(
+        PodLog log = logsByPodUid.computeIfAbsent(
                 pod.pod().getMetadata().getUid(),
-                _ -> new LogFollower(
-                        client,
-                        pod.pod(),
-                        services.clock(),
-                        () -> services.caches().runs.wake(run.namespace(), run.name())));
-        Report followed = follower.newest();
+                _ -> services.api()
+                        .logOf(pod.pod(), () -> services.caches().runs.wake(run.namespace(), run.name())));
+        Report followed = log.newest();
         if (pod.ended() && pod.scheduled() && (followed == null || followed.settledAt() == null)) {
-            follower.readToEnd();
+            log.readToEnd();
         } else if (!pod.ended() && pod.sidecarRunning()) {
-            follower.follow();
+            log.follow();
         }
         // On a tie the log's line wins, since the termination message is a short form.
-        Report heard = Stream.concat(Stream.ofNullable(follower.newest()), pod.lastWords().stream())
+        Report heard = Stream.concat(Stream.ofNullable(log.newest()), pod.lastWords().stream())
                 .reduce((logged, last) -> last.number() > logged.number() ? last : logged)
                 .orElse(null);
-        return new RunSnapshot.Observed(
-                pod, heard, follower.heardAt(), heard == null ? mountWarning(run, pod, now) : null);
+        return new RunSnapshot.Observed(pod, heard, log.heardAt(), heard == null ? mountWarning(run, pod, now) : null);
     }
 
     /** A volume that cannot be mounted shows only in events. */
@@ -134,13 +92,7 @@ public final class PodObserver {
                 || now.isBefore(pod.createdAt().plus(SLOW_START))) {
             return null;
         }
-        List<Event> warnings = client.v1()
-                .events()
-                .inNamespace(run.getMetadata().getNamespace())
-                .withFields(Map.of("involvedObject.uid", pod.pod().getMetadata().getUid(), "type", "Warning"))
-                .list()
-                .getItems();
-        return warnings.stream()
+        return services.api().warningsAbout(pod.pod()).stream()
                 .filter(event ->
                         Set.of("FailedMount", "FailedAttachVolume").contains(String.valueOf(event.getReason())))
                 .map(event -> PodTrouble.of(event.getReason(), event.getMessage()))
@@ -148,10 +100,10 @@ public final class PodObserver {
                 .orElse(null);
     }
 
-    public void forget(Pod pod) {
-        LogFollower follower = followersByPodUid.remove(pod.getMetadata().getUid());
-        if (follower != null) {
-            follower.close();
+    public void forget(String podUid) {
+        PodLog log = logsByPodUid.remove(podUid);
+        if (log != null) {
+            log.close();
         }
     }
 }

@@ -13,7 +13,7 @@ import dev.claudejob.api.job.ValidJob;
 import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.suite.SuiteOrigin;
 import dev.claudejob.controller.Settings;
-import dev.claudejob.controller.cluster.Api;
+import dev.claudejob.controller.cluster.Metadata;
 import dev.claudejob.controller.run.RunDecision;
 import dev.claudejob.core.budget.Budget;
 import dev.claudejob.core.budget.Window;
@@ -86,7 +86,7 @@ public final class Plans {
         Map<String, String> attributes = new TreeMap<>(requireNonNullElse(telemetry.attributes(), Map.of()));
         attributes.put("claudejob.namespace", run.namespace());
         attributes.put("claudejob.run", run.name());
-        Api.owner(run).ifPresent(owner -> attributes.put("claudejob.job", owner.getName()));
+        Metadata.owner(run).ifPresent(owner -> attributes.put("claudejob.job", owner.getName()));
         return attributes;
     }
 

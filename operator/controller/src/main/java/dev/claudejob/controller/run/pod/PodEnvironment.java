@@ -5,7 +5,7 @@ import dev.claudejob.api.job.JobSpec;
 import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.run.RunSpec;
 import dev.claudejob.api.suite.SuiteOrigin;
-import dev.claudejob.controller.cluster.Api;
+import dev.claudejob.controller.cluster.Metadata;
 import dev.claudejob.core.supervise.plan.PodLayout;
 import dev.claudejob.core.supervise.plan.RunPlan;
 import io.fabric8.kubernetes.api.model.EnvFromSource;
@@ -78,7 +78,7 @@ final class PodEnvironment {
                 spec.scheduledTime().toString(),
                 "CLAUDEJOB_DEADLINE",
                 spec.deadline().toString()));
-        Api.owner(run).ifPresent(owner -> names.put("CLAUDEJOB_JOB", owner.getName()));
+        Metadata.owner(run).ifPresent(owner -> names.put("CLAUDEJOB_JOB", owner.getName()));
         SuiteOrigin suite = spec.origin().suite();
         if (suite != null) {
             names.put("CLAUDEJOB_CASE", suite.caseName());

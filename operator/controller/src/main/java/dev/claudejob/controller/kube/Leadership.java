@@ -1,7 +1,8 @@
-package dev.claudejob.controller;
+package dev.claudejob.controller.kube;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.claudejob.controller.Settings;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElectionConfigBuilder;
@@ -16,13 +17,14 @@ import org.slf4j.LoggerFactory;
 /**
  * Leader election around the whole operator. Unlike JOSDK's own, it starts the informers only once elected, so a standby holds no caches, and it hands the lease over at shutdown.
  */
-final class Leadership {
+public final class Leadership {
     private static final Logger LOG = LoggerFactory.getLogger(Leadership.class);
 
     private Leadership() {}
 
     /** Returns once this process leads. If it ever stops leading, it exits. */
-    static void await(KubernetesClient client, Settings settings, Runnable stopWork) throws InterruptedException {
+    public static void await(KubernetesClient client, Settings settings, Runnable stopWork)
+            throws InterruptedException {
         // The pod's name: a restarted container takes its own lease back at once.
         String identity = requireNonNull(System.getenv("POD_NAME"));
         var elected = new CountDownLatch(1);

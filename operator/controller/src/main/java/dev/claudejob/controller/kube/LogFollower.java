@@ -1,7 +1,8 @@
-package dev.claudejob.controller.run.observe;
+package dev.claudejob.controller.kube;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.claudejob.controller.cluster.PodLog;
 import dev.claudejob.controller.run.pod.PodFactory;
 import dev.claudejob.core.Times;
 import dev.claudejob.core.status.Report;
@@ -20,7 +21,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the newest state line of one pod's sidecar. It holds a connection but no thread. */
-final class LogFollower implements LineSplitter.Listener {
+final class LogFollower implements PodLog, LineSplitter.Listener {
     /** Longer than the sidecar's 30 s repeat: a connection this quiet has died without saying so. */
     private static final Duration DEAD_AFTER = Duration.ofSeconds(35);
 
@@ -50,16 +51,19 @@ final class LogFollower implements LineSplitter.Listener {
         heardAt = clock.instant();
     }
 
-    synchronized @Nullable Report newest() {
+    @Override
+    public synchronized @Nullable Report newest() {
         return newest;
     }
 
-    synchronized Instant heardAt() {
+    @Override
+    public synchronized Instant heardAt() {
         return heardAt;
     }
 
     /** Connects unless a connection is alive. A sidecar's restart looks like a normal end, so every end asks for a look. */
-    void follow() {
+    @Override
+    public void follow() {
         Instant now = clock.instant();
         if (now.isAfter(Times.later(heardAt(), connectedAt).plus(DEAD_AFTER))) {
             close();
@@ -72,14 +76,15 @@ final class LogFollower implements LineSplitter.Listener {
         }
     }
 
-    /** Reads an ended pod's log, which has the whole last line where the termination message has a short form. */
-    void readToEnd() {
+    @Override
+    public void readToEnd() {
         read("").orTimeout(LAST_READ_SECONDS, TimeUnit.SECONDS)
                 .handle((_, _) -> true)
                 .join();
     }
 
-    void close() {
+    @Override
+    public void close() {
         connection.cancel(false);
     }
 

@@ -1,7 +1,7 @@
-package dev.claudejob.controller;
+package dev.claudejob.controller.kube;
 
 import dev.claudejob.api.Names;
-import dev.claudejob.controller.run.observe.PodHold;
+import dev.claudejob.controller.Settings;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -13,12 +13,12 @@ import java.time.Instant;
 import java.util.stream.Stream;
 
 /** Runs at the start of {@code helm uninstall}: later, nothing would take the operator's finalizer off live pods. */
-final class Uninstall {
+public final class Uninstall {
     private static final Duration OPERATOR_EXIT = Duration.ofSeconds(60);
 
     private Uninstall() {}
 
-    static void releaseAllPods(KubernetesClient client, Settings settings) throws InterruptedException {
+    public static void releaseAllPods(KubernetesClient client, Settings settings) throws InterruptedException {
         // Until it has exited, the operator could create one more pod.
         client.apps()
                 .deployments()
@@ -34,7 +34,7 @@ final class Uninstall {
         Stream<Pod> held = settings.watchNamespaces().isEmpty()
                 ? client.pods().inAnyNamespace().withLabel(Names.HOLD).list().getItems().stream()
                 : settings.watchNamespaces().stream().flatMap(namespace -> heldIn(client, namespace));
-        held.forEach(pod -> PodHold.release(client, pod));
+        held.forEach(new KubeApiServer(client)::release);
     }
 
     private static Stream<Pod> heldIn(KubernetesClient client, String namespace) {

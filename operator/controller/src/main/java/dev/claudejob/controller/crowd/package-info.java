@@ -1,4 +1,4 @@
 @NullMarked
-package dev.claudejob.controller.early;
+package dev.claudejob.controller.crowd;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,29 @@
+package dev.claudejob.controller.cluster;
+
+import dev.claudejob.api.Resource;
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.List;
+import java.util.Optional;
+
+/** All that the reconcilers ask of Kubernetes. A request that fails throws {@link KubernetesClientException}. */
+public interface ApiServer {
+    <R extends HasMetadata> Optional<R> get(Class<R> kind, String namespace, String name);
+
+    <R extends HasMetadata> R create(R resource);
+
+    /** Fails with a conflict unless the resource still has the version in its metadata. */
+    <R extends Resource<?, ?>> R updateStatus(R resource);
+
+    void delete(HasMetadata resource);
+
+    /** Takes off the finalizer and the label that keep a pod until its outcome is in status. */
+    void release(Pod pod);
+
+    List<Pod> unendedPods(String namespace, String label, String value);
+
+    List<Event> warningsAbout(Pod pod);
+
+    PodLog logOf(Pod pod, Runnable onNews);
+}

@@ -1,0 +1,136 @@
+package dev.claudejob.controller.kube;
+
+import dev.claudejob.api.Names;
+import dev.claudejob.api.job.ClaudeJob;
+import dev.claudejob.api.run.ClaudeRun;
+import dev.claudejob.api.suite.ClaudeSuite;
+import dev.claudejob.controller.Reconcilers;
+import dev.claudejob.controller.ResourceReconciler;
+import dev.claudejob.controller.Settings;
+import dev.claudejob.controller.cluster.Caches;
+import dev.claudejob.controller.cluster.RetryLater;
+import dev.claudejob.core.Times;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.javaoperatorsdk.operator.Operator;
+import io.javaoperatorsdk.operator.api.config.Cloner;
+import io.javaoperatorsdk.operator.api.config.ControllerConfigurationOverrider;
+import io.javaoperatorsdk.operator.api.monitoring.Metrics;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+
+/** Runs the reconcilers under JOSDK, with one controller for each kind. */
+public final class Controllers {
+    private static final int THREADS = 16;
+
+    private final CountDownLatch unstarted = new CountDownLatch(4);
+    private final InformerStore<ClaudeJob> jobs = new InformerStore<>(unstarted);
+    private final InformerStore<ClaudeRun> runs = new InformerStore<>(unstarted);
+    private final InformerStore<ClaudeSuite> suites = new InformerStore<>(unstarted);
+    private final InformerStore<Pod> pods = new InformerStore<>(unstarted);
+
+    public Caches.Stores stores() {
+        return new Caches.Stores(jobs, runs, suites, pods);
+    }
+
+    public Operator assemble(KubernetesClient client, Settings settings, Reconcilers reconcilers, Metrics metrics) {
+        var operator = new Operator(config -> config.withKubernetesClient(client)
+                .withCloseClientOnStop(false)
+                .withConcurrentReconciliationThreads(THREADS)
+                .withReconciliationTerminationTimeout(Duration.ofSeconds(3))
+                .withMetrics(metrics)
+                // A listed namespace that has been deleted must not stop the jobs of the others.
+                .withStopOnInformerErrorDuringStartup(false)
+                .withCacheSyncTimeout(Duration.ofSeconds(20))
+                .withResourceCloner(new Cloner() {
+                    // No reconciler changes a cached object, and a copy would lose the note of an unreadable spec.
+                    @Override
+                    public <R extends HasMetadata> R clone(R object) {
+                        return object;
+                    }
+                }));
+        // JOSDK reads each controller's kind from the type argument of its class.
+        operator.register(
+                new Adapter<ClaudeJob>(jobs, reconcilers.jobs()) {},
+                config -> configure(config, "jobreconciler", settings));
+        operator.register(
+                new Adapter<ClaudeRun>(runs, reconcilers.runs()) {},
+                config -> configure(config, "runreconciler", settings));
+        operator.register(
+                new Adapter<ClaudeSuite>(suites, reconcilers.suites()) {},
+                config -> configure(config, "suitereconciler", settings));
+        operator.register(
+                new Adapter<Pod>(pods, reconcilers.pods()) {},
+                config -> configure(
+                        config.withLabelSelector(Names.HOLD)
+                                .withGenericFilter(Pod::isMarkedForDeletion)
+                                // Otherwise JOSDK reconciles nothing that is being deleted.
+                                .withTriggerReconcilerOnAllEvents(true),
+                        "orphanreconciler",
+                        settings));
+        return operator;
+    }
+
+    private static void configure(ControllerConfigurationOverrider<?> config, String name, Settings settings) {
+        // By default JOSDK gives up after five failures, which would silently end a schedule.
+        config.withName(name)
+                .withRetry(new GenericRetry()
+                        .withoutMaxAttempts()
+                        .setInitialInterval(500)
+                        .setMaxInterval(5_000))
+                .withGenerationAware(false)
+                // Otherwise every reconcile would leave a cancelled ten-hour timer in memory.
+                .withReconciliationMaxInterval(null);
+        if (!settings.watchNamespaces().isEmpty()) {
+            config.settingNamespaces(settings.watchNamespaces());
+        }
+    }
+
+    private static class Adapter<R extends HasMetadata> implements Reconciler<R> {
+        /** Timers count elapsed time, so a long one would miss a correction of the clock. */
+        private static final Duration LONGEST_TIMER = Duration.ofMinutes(10);
+
+        private final InformerStore<R> store;
+        private final ResourceReconciler<R> reconciler;
+
+        Adapter(InformerStore<R> store, ResourceReconciler<R> reconciler) {
+            this.store = store;
+            this.reconciler = reconciler;
+        }
+
+        @Override
+        public List<EventSource<?, R>> prepareEventSources(EventSourceContext<R> context) {
+            return store.attach(context);
+        }
+
+        @Override
+        public UpdateControl<R> reconcile(R resource, Context<R> context) {
+            try {
+                return context.isPrimaryResourceDeleted()
+                        ? UpdateControl.noUpdate()
+                        : reconciler
+                                .reconcile(resource, Instant.now())
+                                .map(this::again)
+                                .orElseGet(UpdateControl::noUpdate);
+            } catch (RetryLater e) {
+                return again(Instant.now().plus(e.delay()));
+            }
+        }
+
+        private UpdateControl<R> again(Instant at) {
+            Instant now = Instant.now();
+            return UpdateControl.<R>noUpdate()
+                    .rescheduleAfter(Times.elapsed(now, Times.earlier(at, now.plus(LONGEST_TIMER)))
+                            .plusMillis(1));
+        }
+    }
+}

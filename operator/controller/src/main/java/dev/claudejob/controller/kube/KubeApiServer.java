@@ -1,0 +1,83 @@
+package dev.claudejob.controller.kube;
+
+import dev.claudejob.api.Names;
+import dev.claudejob.api.Resource;
+import dev.claudejob.controller.cluster.ApiServer;
+import dev.claudejob.controller.cluster.PodLog;
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.net.HttpURLConnection;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The real API server. */
+public record KubeApiServer(KubernetesClient client) implements ApiServer {
+    // A strategic merge removes our finalizer alone, whatever others have been added meanwhile.
+    private static final String RELEASE = """
+            {"metadata": {"$deleteFromPrimitiveList/finalizers": ["%s"], "labels": {"%s": null}}}""".formatted(Names.HOLD, Names.HOLD);
+
+    @Override
+    public <R extends HasMetadata> Optional<R> get(Class<R> kind, String namespace, String name) {
+        return Optional.ofNullable(
+                client.resources(kind).inNamespace(namespace).withName(name).get());
+    }
+
+    @Override
+    public <R extends HasMetadata> R create(R resource) {
+        return client.resource(resource).create();
+    }
+
+    @Override
+    public <R extends Resource<?, ?>> R updateStatus(R resource) {
+        return client.resource(resource).updateStatus();
+    }
+
+    @Override
+    public void delete(HasMetadata resource) {
+        client.resource(resource).delete();
+    }
+
+    @Override
+    public void release(Pod pod) {
+        try {
+            client.resource(pod).patch(PatchContext.of(PatchType.STRATEGIC_MERGE), RELEASE);
+        } catch (KubernetesClientException e) {
+            if (e.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
+                throw e;
+            }
+        }
+    }
+
+    @Override
+    public List<Pod> unendedPods(String namespace, String label, String value) {
+        return client.pods()
+                .inNamespace(namespace)
+                .withLabel(label, value)
+                .withoutField("status.phase", "Succeeded")
+                .withoutField("status.phase", "Failed")
+                .list()
+                .getItems();
+    }
+
+    @Override
+    public List<Event> warningsAbout(Pod pod) {
+        return client.v1()
+                .events()
+                .inNamespace(pod.getMetadata().getNamespace())
+                .withFields(Map.of("involvedObject.uid", pod.getMetadata().getUid(), "type", "Warning"))
+                .list()
+                .getItems();
+    }
+
+    @Override
+    public PodLog logOf(Pod pod, Runnable onNews) {
+        return new LogFollower(client, pod, InstantSource.system(), onNews);
+    }
+}

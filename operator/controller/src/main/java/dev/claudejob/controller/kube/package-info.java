@@ -1,0 +1,4 @@
+@NullMarked
+package dev.claudejob.controller.kube;
+
+import org.jspecify.annotations.NullMarked;
