@@ -1038,7 +1038,12 @@ spec:
                               - type: "integer"
                               - type: "string"
                               x-kubernetes-int-or-string: true
+                              x-kubernetes-validations:
+                              - message: "must be a Kubernetes quantity, such as 2Gi,\
+                                  \ 512Mi or 500m"
+                                rule: "type(self) == int || isQuantity(self)"
                             description: "As in the Kubernetes API: resources.limits."
+                            maxProperties: 12
                             type: "object"
                           requests:
                             additionalProperties:
@@ -1046,7 +1051,12 @@ spec:
                               - type: "integer"
                               - type: "string"
                               x-kubernetes-int-or-string: true
+                              x-kubernetes-validations:
+                              - message: "must be a Kubernetes quantity, such as 2Gi,\
+                                  \ 512Mi or 500m"
+                                rule: "type(self) == int || isQuantity(self)"
                             description: "As in the Kubernetes API: resources.requests."
+                            maxProperties: 12
                             type: "object"
                         type: "object"
                       runAsUser:
@@ -1870,7 +1880,8 @@ spec:
                     type: "object"
                   prompt:
                     description: "What the agent should do, up to 200,000 bytes. It\
-                      \ reaches the model as typed, except that @path attaches a file."
+                      \ reaches the model as typed, except that @path attaches a file,\
+                      \ and a leading /command of the workspace or a plugin is expanded."
                     type: "string"
                     x-kubernetes-validations:
                     - message: "must be at most 200,000 bytes; put long material in\
@@ -1977,8 +1988,9 @@ spec:
                     - "endpoint"
                     type: "object"
                   timeZone:
-                    description: "The IANA time zone of schedule and deadline.at.\
-                      \ Default: UTC."
+                    description: "The IANA time zone of schedule and deadline.at,\
+                      \ and of the date that the model and its tools see. Default:\
+                      \ UTC."
                     maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
@@ -2225,6 +2237,7 @@ spec:
                     - "Completed"
                     - "CostLimit"
                     - "DeadlineExceeded"
+                    - "DiskFull"
                     - "ErrorsLeft"
                     - "Hung"
                     - "InstallFailed"
@@ -2236,18 +2249,22 @@ spec:
                     - "NetworkError"
                     - "NoResult"
                     - "NotEnoughTime"
+                    - "NotRecorded"
                     - "OutOfMemory"
                     - "Overloaded"
                     - "PermissionDenied"
                     - "PodCannotStart"
                     - "PodLost"
                     - "RateLimited"
+                    - "Refused"
+                    - "ResumeFailed"
                     - "RunRefused"
                     - "Scheduled"
                     - "ServerError"
                     - "SetupFailed"
                     - "SpendLimit"
                     - "Starting"
+                    - "StatusUnreadable"
                     - "StillRunning"
                     - "SubagentFailed"
                     - "Suspended"
@@ -2352,6 +2369,7 @@ spec:
                 - "Completed"
                 - "CostLimit"
                 - "DeadlineExceeded"
+                - "DiskFull"
                 - "ErrorsLeft"
                 - "Hung"
                 - "InstallFailed"
@@ -2363,18 +2381,22 @@ spec:
                 - "NetworkError"
                 - "NoResult"
                 - "NotEnoughTime"
+                - "NotRecorded"
                 - "OutOfMemory"
                 - "Overloaded"
                 - "PermissionDenied"
                 - "PodCannotStart"
                 - "PodLost"
                 - "RateLimited"
+                - "Refused"
+                - "ResumeFailed"
                 - "RunRefused"
                 - "Scheduled"
                 - "ServerError"
                 - "SetupFailed"
                 - "SpendLimit"
                 - "Starting"
+                - "StatusUnreadable"
                 - "StillRunning"
                 - "SubagentFailed"
                 - "Suspended"
@@ -2419,6 +2441,7 @@ spec:
                     - "Completed"
                     - "CostLimit"
                     - "DeadlineExceeded"
+                    - "DiskFull"
                     - "ErrorsLeft"
                     - "Hung"
                     - "InstallFailed"
@@ -2430,18 +2453,22 @@ spec:
                     - "NetworkError"
                     - "NoResult"
                     - "NotEnoughTime"
+                    - "NotRecorded"
                     - "OutOfMemory"
                     - "Overloaded"
                     - "PermissionDenied"
                     - "PodCannotStart"
                     - "PodLost"
                     - "RateLimited"
+                    - "Refused"
+                    - "ResumeFailed"
                     - "RunRefused"
                     - "Scheduled"
                     - "ServerError"
                     - "SetupFailed"
                     - "SpendLimit"
                     - "Starting"
+                    - "StatusUnreadable"
                     - "StillRunning"
                     - "SubagentFailed"
                     - "Suspended"

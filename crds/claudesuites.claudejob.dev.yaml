@@ -187,8 +187,10 @@ spec:
                           \ conversation on a volume, set workspace.claimName"
                         rule: "self.all(e, e.name != 'CLAUDE_CONFIG_DIR')"
                     name:
-                      description: "A name for reports, unique in the suite. Renaming\
-                        \ a case runs nothing."
+                      description: "Unique in the suite, and given to the work as\
+                        \ $CLAUDEJOB_CASE. Renaming a case runs nothing, unless its\
+                        \ work mentions that variable or another case has the same\
+                        \ work."
                       maxLength: 128
                       minLength: 1
                       type: "string"
@@ -230,6 +232,12 @@ spec:
                 x-kubernetes-list-map-keys:
                 - "name"
                 x-kubernetes-list-type: "map"
+                x-kubernetes-validations:
+                - message: "the suite is over 1,500,000 bytes, which leaves no room\
+                    \ for its scores; move prompts into ConfigMaps with promptFrom,\
+                    \ or split the suite"
+                  rule: "self.map(c, 24 + size(c.name) + (has(c.prompt) ? size(c.prompt)\
+                    \ : 0) + (has(c.check) ? size(c.check) : 0)).sum() <= 1500000"
               deadline:
                 description: "at or after gives the suite's end, and expectedDuration\
                   \ one case's work. By default the cases' work is taken to fill a\
@@ -1154,7 +1162,12 @@ spec:
                               - type: "integer"
                               - type: "string"
                               x-kubernetes-int-or-string: true
+                              x-kubernetes-validations:
+                              - message: "must be a Kubernetes quantity, such as 2Gi,\
+                                  \ 512Mi or 500m"
+                                rule: "type(self) == int || isQuantity(self)"
                             description: "As in the Kubernetes API: resources.limits."
+                            maxProperties: 12
                             type: "object"
                           requests:
                             additionalProperties:
@@ -1162,7 +1175,12 @@ spec:
                               - type: "integer"
                               - type: "string"
                               x-kubernetes-int-or-string: true
+                              x-kubernetes-validations:
+                              - message: "must be a Kubernetes quantity, such as 2Gi,\
+                                  \ 512Mi or 500m"
+                                rule: "type(self) == int || isQuantity(self)"
                             description: "As in the Kubernetes API: resources.requests."
+                            maxProperties: 12
                             type: "object"
                         type: "object"
                       runAsUser:
@@ -2300,6 +2318,7 @@ spec:
                         - "Completed"
                         - "CostLimit"
                         - "DeadlineExceeded"
+                        - "DiskFull"
                         - "ErrorsLeft"
                         - "Hung"
                         - "InstallFailed"
@@ -2311,18 +2330,22 @@ spec:
                         - "NetworkError"
                         - "NoResult"
                         - "NotEnoughTime"
+                        - "NotRecorded"
                         - "OutOfMemory"
                         - "Overloaded"
                         - "PermissionDenied"
                         - "PodCannotStart"
                         - "PodLost"
                         - "RateLimited"
+                        - "Refused"
+                        - "ResumeFailed"
                         - "RunRefused"
                         - "Scheduled"
                         - "ServerError"
                         - "SetupFailed"
                         - "SpendLimit"
                         - "Starting"
+                        - "StatusUnreadable"
                         - "StillRunning"
                         - "SubagentFailed"
                         - "Suspended"
@@ -2412,6 +2435,7 @@ spec:
                 - "Completed"
                 - "CostLimit"
                 - "DeadlineExceeded"
+                - "DiskFull"
                 - "ErrorsLeft"
                 - "Hung"
                 - "InstallFailed"
@@ -2423,18 +2447,22 @@ spec:
                 - "NetworkError"
                 - "NoResult"
                 - "NotEnoughTime"
+                - "NotRecorded"
                 - "OutOfMemory"
                 - "Overloaded"
                 - "PermissionDenied"
                 - "PodCannotStart"
                 - "PodLost"
                 - "RateLimited"
+                - "Refused"
+                - "ResumeFailed"
                 - "RunRefused"
                 - "Scheduled"
                 - "ServerError"
                 - "SetupFailed"
                 - "SpendLimit"
                 - "Starting"
+                - "StatusUnreadable"
                 - "StillRunning"
                 - "SubagentFailed"
                 - "Suspended"

@@ -17,6 +17,12 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Messages to {{ $labels.target }} are not getting through; jobs' status.notifications says why."
+      - alert: ClaudeJobOperatorLacksAccess
+        expr: max by (namespace, what) (claudejob_access_missing)
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "The operator lacks {{ $labels.what }}; helm upgrade restores it."
       - alert: ClaudeJobOperatorAbsent
         expr: absent(claudejob_leader == 1)
         for: 5m

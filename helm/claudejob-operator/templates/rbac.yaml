@@ -4,8 +4,8 @@
 {{- end }}
 {{- define "claudejob.jobRules" -}}
 - {apiGroups: [claudejob.dev], resources: [claudejobs, claudesuites], verbs: [get, list, watch]}
-- {apiGroups: [claudejob.dev], resources: [clauderuns], verbs: [get, list, watch, create, delete]}
-- {apiGroups: [claudejob.dev], resources: [claudejobs/status, clauderuns/status, claudesuites/status], verbs: [update]}
+- {apiGroups: [claudejob.dev], resources: [clauderuns], verbs: [get, list, watch, create, patch, delete]}
+- {apiGroups: [claudejob.dev], resources: [claudejobs/status, clauderuns/status, claudesuites/status], verbs: [update, patch]}
 - {apiGroups: [""], resources: [pods], verbs: [get, list, watch, create, patch, delete]}
 - {apiGroups: [""], resources: [pods/log, configmaps], verbs: [get]}
 - {apiGroups: [""], resources: [events], verbs: [create, list]}

@@ -27,7 +27,8 @@ public final class Conditions {
 
     public static final String LAST_RUN_SUCCEEDED = "LastRunSucceeded";
 
-    private static final Set<String> PROBLEMS = Set.of(Reason.InvalidSpec.name(), Reason.RunRefused.name());
+    private static final Set<String> PROBLEMS =
+            Set.of(Reason.InvalidSpec.name(), Reason.RunRefused.name(), Reason.StatusUnreadable.name());
 
     private final Map<String, Condition> byType = new LinkedHashMap<>();
     private final long generation;

@@ -22,7 +22,7 @@ public final class InvalidSpecException extends RuntimeException {
     }
 
     /** Parses a field's value, and blames the field if that fails. */
-    public static <T> T parse(String field, String value, Function<String, T> parser) {
+    public static <V, T> T parse(String field, V value, Function<V, T> parser) {
         try {
             return parser.apply(value);
         } catch (BadValueException e) {

@@ -14,6 +14,9 @@ public interface OwnerStatus {
 
     long runCount();
 
+    @Nullable
+    String lastRequest();
+
     List<String> activeRuns();
 
     @Nullable

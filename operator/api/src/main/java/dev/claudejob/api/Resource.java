@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +28,11 @@ public abstract class Resource<S, T> extends CustomResource<S, T> implements Nam
     private final Class<S> specType;
     private final Class<T> statusType;
     private @Nullable String unreadableSpec;
-    private boolean unreadableStatus;
+    private @Nullable UnreadableStatus unreadableStatus;
+    private boolean abridged;
+
+    /** @param conditions those of the stored status, which can be read whatever else it holds */
+    public record UnreadableStatus(String field, List<Condition> conditions) {}
 
     protected Resource(Class<S> specType, Class<T> statusType) {
         this.specType = specType;
@@ -42,6 +49,10 @@ public abstract class Resource<S, T> extends CustomResource<S, T> implements Nam
 
     public long generation() {
         return getMetadata().getGeneration();
+    }
+
+    public Instant createdAt() {
+        return Instant.parse(getMetadata().getCreationTimestamp());
     }
 
     public @Nullable String annotation(String name) {
@@ -71,16 +82,22 @@ public abstract class Resource<S, T> extends CustomResource<S, T> implements Nam
     }
 
     /** Status is the record of what has run, so without it nothing may be started. */
-    public boolean statusIsUnreadable() {
+    public @Nullable UnreadableStatus unreadableStatus() {
         return unreadableStatus;
+    }
+
+    /** Whether this copy lacks the text of its prompts, and so must not go into a hash, a run or a pod. */
+    public boolean abridged() {
+        return abridged;
     }
 
     @JsonSetter("spec")
     void readSpec(JsonNode json) {
+        abridged = json instanceof ObjectNode spec && spec.remove(LeanJson.ABRIDGED) != null;
         try {
             setSpec(SERIALIZATION.convertValue(json, specType));
         } catch (IllegalArgumentException e) {
-            unreadableSpec = "spec" + (e.getCause() instanceof JsonMappingException mapping ? path(mapping) : "");
+            unreadableSpec = "spec" + path(e);
         }
     }
 
@@ -89,13 +106,21 @@ public abstract class Resource<S, T> extends CustomResource<S, T> implements Nam
         try {
             setStatus(SERIALIZATION.convertValue(json, statusType));
         } catch (IllegalArgumentException e) {
-            unreadableStatus = true;
+            unreadableStatus = new UnreadableStatus(
+                    "status" + path(e),
+                    json.path("conditions")
+                            .valueStream()
+                            .map(condition -> SERIALIZATION.convertValue(condition, Condition.class))
+                            .toList());
         }
     }
 
-    private static String path(JsonMappingException e) {
-        return e.getPath().stream()
-                .map(step -> step.getFieldName() == null ? "[" + step.getIndex() + "]" : "." + step.getFieldName())
-                .collect(Collectors.joining());
+    private static String path(IllegalArgumentException e) {
+        return !(e.getCause() instanceof JsonMappingException mapping)
+                ? ""
+                : mapping.getPath().stream()
+                        .map(step ->
+                                step.getFieldName() == null ? "[" + step.getIndex() + "]" : "." + step.getFieldName())
+                        .collect(Collectors.joining());
     }
 }

@@ -13,6 +13,7 @@ import io.fabric8.crdv2.generator.CRDPostProcessor;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaProps;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.ValidationRuleBuilder;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -67,7 +68,7 @@ final class Crds {
             "reason",
             Reason.Starting,
             "message",
-            RunStatus.unseen("").message()));
+            RunStatus.unknown("").message()));
 
     private Crds() {}
 
@@ -105,6 +106,17 @@ final class Crds {
         items(at(job, "pod.volumeMounts")).setRequired(List.of("name", "mountPath"));
         items(at(job, "pod.volumes")).setRequired(List.of("name"));
         items(at(job, "pod.volumes")).getProperties().keySet().retainAll(VOLUME_FIELDS);
+        for (String amounts : List.of("pod.resources.limits", "pod.resources.requests")) {
+            // Without a bound on their number, the API server would find the rule too costly.
+            at(job, amounts).setMaxProperties(12L);
+            at(job, amounts)
+                    .getAdditionalProperties()
+                    .getSchema()
+                    .setXKubernetesValidations(List.of(new ValidationRuleBuilder()
+                            .withRule(Rules.QUANTITY)
+                            .withMessage(Rules.QUANTITY_FIX)
+                            .build()));
+        }
         if (type == ClaudeSuite.class) {
             shareWithJobs(at(root, "spec"), job);
         }

@@ -6,7 +6,7 @@ import java.util.stream.Collectors;
 
 /** Renders docs/fields.md from the CRDs' schemas. */
 final class FieldReference {
-    private static final Set<String> SHOWN_ELSEWHERE = Set.of("template", "lastRun");
+    private static final Set<String> SHOWN_ELSEWHERE = Set.of("template", "lastRun", "rejected");
 
     private FieldReference() {}
 

@@ -40,7 +40,7 @@ final class Follower {
         while (true) {
             // Once a job has a run, it is that run which is followed, even if another starts.
             if (resource instanceof ClaudeJob job
-                    && Frame.current(job, job.status(), job.status().lastRequest())
+                    && Frame.current(job, job.status())
                     && job.status().lastRun() != null
                     && stillExists(job)) {
                 resource = namespace.get(

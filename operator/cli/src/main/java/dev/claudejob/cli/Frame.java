@@ -43,9 +43,9 @@ record Frame(String news, List<String> gauges, @Nullable Boolean succeeded, Stri
     }
 
     /** Whether status has caught up with the last edit and the last request. */
-    static boolean current(Resource<?, ?> owner, OwnerStatus status, @Nullable String lastRequest) {
+    static boolean current(Resource<?, ?> owner, OwnerStatus status) {
         return status.observedGeneration() >= owner.generation()
-                && owner.requestAfter(lastRequest).isEmpty()
+                && owner.requestAfter(status.lastRequest()).isEmpty()
                 && !stuck(status);
     }
 
@@ -98,7 +98,7 @@ record Frame(String news, List<String> gauges, @Nullable Boolean succeeded, Stri
 
     private static Frame ofJob(ClaudeJob job, Instant now) {
         JobStatus status = job.status();
-        return current(job, status, status.lastRequest())
+        return current(job, status)
                         && status.lastRun() != null
                         && status.lastRun().phase().finished()
                 ? ended(status.lastRun())
@@ -125,7 +125,7 @@ record Frame(String news, List<String> gauges, @Nullable Boolean succeeded, Stri
         SuiteStatus status = suite.status();
         Execution execution = status.execution();
         boolean ended =
-                status.phase() != null && status.phase().finished() && current(suite, status, status.lastRequest());
+                status.phase() != null && status.phase().finished() && current(suite, status);
         if (execution == null || !(status.underWay() || ended) || stuck(status)) {
             return idle(suite, status, now);
         }

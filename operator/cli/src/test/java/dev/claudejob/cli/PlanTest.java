@@ -1,5 +1,7 @@
 package dev.claudejob.cli;
 
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -88,6 +90,15 @@ class PlanTest {
         workspace: {git: {url: 'git@a:b', ref: '-f'}}          | spec.workspace.git.ref: must be the name
         mcpServers: {a: {url: 'http://a'}}                     | spec.mcpServers.a: needs a command
         pod: {volumes: [{name: v, hostPath: {path: /}}]}       | spec.pod.volumes: hostPath is not allowed
+        pod: {resources: {limits: {memory: 2GB}}}              | spec.pod.resources.limits.memory: must be a Kubernetes quantity
+        pod: {resources: {limits: {mem: 2Gi}}}                 | spec.pod.resources.limits: "mem" is not a resource
+        pod: {resources: {requests: {cpu: 2}, limits: {cpu: 1}}} | spec.pod.resources.requests.cpu: 2 is above its limit
+        pod: {volumes: [{name: v, emptyDir: {sizeLimit: 1GB}}]} | sizeLimit: "1GB" must be a Kubernetes quantity
+        pod: {volumes: [{name: My_Data, emptyDir: {}}]}        | spec.pod.volumes: "My_Data" is not a volume's name
+        pod: {labels: {team: news desk}}                       | spec.pod.labels.team: "news desk" is not a label's value
+        pod: {tolerations: [{operator: exists}]}               | spec.pod.tolerations: "exists" is not an operator
+        credentialsSecret: My_Key                              | spec.credentialsSecret: "My_Key" is not a name
+        outputSchema: {properties: {a: {minContains: 2}}}      | spec.outputSchema: "minContains" cannot be said
         """)
     void aBadJobNamesTheFieldAndTheFix(String fields, String error) throws IOException {
         assertRefused("ClaudeJob", "prompt: p, version: 2.1.301, schedule: '@daily', " + fields, error);
@@ -101,10 +112,20 @@ class PlanTest {
         template: {fallbackModel: x}, cases: [{name: a, prompt: p}]          | spec.template.fallbackModel: would score
         template: {workspace: {claimName: x}}, cases: [{name: a, prompt: p}] | spec.template.workspace.claimName: would let runs
         template: {limits: {idleTimeout: 0s}}, cases: [{name: a, prompt: p}] | spec.template.limits.idleTimeout: "0s" is too short
+        template: {pod: {resources: {limits: {memory: 2GB}}}}, cases: [{name: a, prompt: p}] | spec.template.pod.resources.limits.memory: must be
+        template: {}, cases: [{name: a, prompt: p, env: [{name: A=b}]}]      | spec.cases[0].env: "A=b" is not a variable's name
         template: {}, cases: [{name: a, prompt: p}], minPassRate: 80         | spec.minPassRate: must be at most 1
         """)
     void aBadSuiteNamesTheFieldAndTheFix(String fields, String error) throws IOException {
         assertRefused("ClaudeSuite", "deadline: {after: 1h}, matrix: {versions: [2.1.301]}, " + fields, error);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"x, 1535", "é, 768"})
+    void aSuiteThatLeavesNoRoomForItsStatusIsRefused(String letter, int length) throws IOException {
+        String cases = IntStream.range(0, 1000).mapToObj(i -> "{name: c%d, prompt: %s}".formatted(i, letter.repeat(length))).collect(Collectors.joining(","));
+
+        assertRefused("ClaudeSuite", "deadline: {after: 8h}, template: {version: 2.1.301}, cases: [" + cases + "]", "spec.cases: the suite is over 1,500,000 bytes");
     }
 
     @Test

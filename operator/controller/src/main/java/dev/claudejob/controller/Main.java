@@ -1,6 +1,7 @@
 package dev.claudejob.controller;
 
 import dev.claudejob.api.LeanJson;
+import dev.claudejob.controller.kube.AccessCheck;
 import dev.claudejob.controller.kube.Controllers;
 import dev.claudejob.controller.kube.KubeApiServer;
 import dev.claudejob.controller.kube.KubeEvents;
@@ -28,9 +29,11 @@ public final class Main {
 
     public static void main(String[] args) throws IOException, InterruptedException {
         Settings settings = Settings.fromEnvironment();
+        var access = new AccessCheck(settings);
         // The reconcilers retry from a fresh snapshot; the client would repeat a request decided long before.
         KubernetesClient client = new KubernetesClientBuilder()
-                .withKubernetesSerialization(LeanJson.serialization())
+                .withKubernetesSerialization(LeanJson.abridging())
+                .withHttpClientBuilderConsumer(http -> http.addOrReplaceInterceptor("access", access))
                 .editOrNewConfig()
                 .withRequestRetryBackoffLimit(0)
                 .endConfig()
@@ -46,10 +49,11 @@ public final class Main {
                 new KubeEvents(client),
                 settings,
                 InstantSource.system());
-        var metrics = new OperatorMetrics(services.caches());
+        var metrics = new OperatorMetrics(services.caches(), access::missing);
         Operator operator = controllers.assemble(
                 client, settings, Reconcilers.of(services, new HttpWebhooks(TARGET_URLS), metrics), metrics);
-        Endpoints.serve(metrics);
+        Endpoints.serve(metrics, access);
+        access.start(client);
         Leadership.await(client, settings, operator::stop);
         metrics.leading();
         try {

@@ -36,9 +36,9 @@ public record Reconcilers(
                 new JobReconciler(services, new Outbox(services, webhooks)),
                 new RunReconciler(services, metrics));
         return new Reconcilers(
-                early::reconcileJob,
-                early::reconcileRun,
-                new SuiteReconciler(services),
+                new UnreadableStatusGuard<>(services, early::reconcileJob),
+                new UnreadableStatusGuard<>(services, early::reconcileRun),
+                new UnreadableStatusGuard<>(services, new SuiteReconciler(services)),
                 new OrphanReconciler(services));
     }
 }

@@ -28,6 +28,18 @@ public record Services(
                 .orElseThrow(RetryLater::stale);
     }
 
+    /** The cached resource with its prompts. */
+    public <R extends Resource<?, ?>> R whole(Class<R> kind, R cached) {
+        return cached.abridged()
+                ? api.get(kind, cached.namespace(), cached.name())
+                        .filter(live -> live.generation() == cached.generation()
+                                && live.getMetadata()
+                                        .getUid()
+                                        .equals(cached.getMetadata().getUid()))
+                        .orElseThrow(RetryLater::stale)
+                : cached;
+    }
+
     /** Writes only if the resource is still as it was read. The spec, which can be large, is not sent. */
     public <T, R extends Resource<?, T>> void writeStatus(ResourceCache<R> cache, R read, R blank, T status) {
         blank.setMetadata(new ObjectMetaBuilder()

@@ -1,6 +1,7 @@
 package dev.claudejob.controller;
 
 import dev.claudejob.api.job.ClaudeJob;
+import dev.claudejob.controller.notify.Format;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.net.URI;
@@ -22,7 +23,7 @@ public final class Fixtures {
             List.of(),
             URI.create("http://mirror"),
             null,
-            Map.of(),
+            Map.of("team", Format.slack, "audit", Format.json, "pager", Format.json),
             new ResourceRequirements(),
             new ResourceRequirements(),
             List.of());
@@ -31,12 +32,13 @@ public final class Fixtures {
 
     /** A job created at midnight on 2027-01-01. */
     public static ClaudeJob job(String spec) {
-        return YAML.unmarshal("""
+        return YAML.unmarshal(
+                """
                 apiVersion: claudejob.dev/v1alpha1
                 kind: ClaudeJob
                 metadata: {name: job, namespace: ns, uid: job-uid, generation: 1, creationTimestamp: "2027-01-01T00:00:00Z", labels: {app: mine}}
-                spec: {prompt: p, version: 2.1.301, %s}
-                """.formatted(spec), ClaudeJob.class);
+                spec: {%sversion: 2.1.301, %s}
+                """.formatted(spec.matches("(.* )?prompt(From)?:.*") ? "" : "prompt: p, ", spec), ClaudeJob.class);
     }
 
     /** A time on that day. */

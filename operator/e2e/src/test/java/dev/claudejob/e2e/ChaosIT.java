@@ -1,5 +1,6 @@
 package dev.claudejob.e2e;
 
+import java.util.ArrayList;
 import static dev.claudejob.e2e.Cluster.CLIENT;
 import static dev.claudejob.e2e.Scripts.DONE;
 import static dev.claudejob.e2e.Scripts.answer;
@@ -63,16 +64,19 @@ class ChaosIT {
                 job -> job.with("workspace: {claimName: " + space.claim(job.name) + "}")
                         .faults(LONG_WAIT));
         List<Job> lost = jobs("lost", 4, job -> job.faults(LONG_WAIT));
-        List<Job> watched = jobs("sidecar", 6, job -> job.faults(atTurn(1, seconds(50, http(500)))));
+        List<Job> watched = new ArrayList<>();
+        for (int i = 0; i < 6; i++) {
+            Job job = space.job("sidecar" + i).turns(bash("true"), DONE).faults(atTurn(1, seconds(50, http(500)))).start();
+            job.await(Phase.Waiting, Reason.ServerError);
+            Cluster.kill(job.pod().getStatus().getInitContainerStatuses().getFirst());
+            watched.add(job);
+        }
         killLeader();
         List<Job> plain = jobs("plain", 8, job -> job.faults(atTurn(1, times(2, http(529)))));
         List<Job> refused = jobs("refused", 3, job -> job.faults(atTurn(1, noCredit())));
         List<Job> limited = jobs("limited", 3, job -> job.faults(atTurn(1, usageLimit(Duration.ofDays(3)))));
 
-        for (Job job : watched) {
-            job.await(Phase.Waiting, Reason.ServerError);
-            Cluster.kill(job.pod().getStatus().getInitContainerStatuses().getFirst());
-        }
+        
         for (Job job : Stream.concat(resumed.stream(), lost.stream()).toList()) {
             job.await(Phase.Waiting, Reason.Overloaded);
             CLIENT.resource(job.pod()).delete();

@@ -6,6 +6,7 @@ import dev.claudejob.core.Json;
 import dev.claudejob.core.Text;
 import dev.claudejob.core.budget.Budget;
 import dev.claudejob.core.supervise.plan.LaunchOrder;
+import dev.claudejob.core.supervise.plan.OutputSchema;
 import dev.claudejob.core.supervise.plan.PodLayout;
 import dev.claudejob.core.supervise.plan.Purpose;
 import dev.claudejob.core.supervise.plan.RunPlan;
@@ -77,7 +78,8 @@ record CliCommand(String script, Map<String, String> files) {
         Stream.ofNullable(cli.fallbackModel()).forEach(model -> arguments.add("--fallback-model=" + model));
         cli.allowedTools().forEach(tool -> arguments.add("--allowedTools=" + tool));
         cli.disallowedTools().forEach(tool -> arguments.add("--disallowedTools=" + tool));
-        Stream.ofNullable(cli.outputSchema()).forEach(schema -> arguments.add("--json-schema=" + schema));
+        Stream.ofNullable(cli.outputSchema())
+                .forEach(schema -> arguments.add("--json-schema=" + OutputSchema.forCli(schema)));
         arguments.addAll(cli.arguments());
         return new CliCommand(script(plan, image, order, variables, arguments), files);
     }

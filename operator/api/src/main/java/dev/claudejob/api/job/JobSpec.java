@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(value = JobSpec.AT_FITS_SCHEDULE, fieldPath = ".deadline.at", message = JobSpec.AT_FITS_SCHEDULE_FIX)
 public record JobSpec(
         @JsonPropertyDescription(
-                "What the agent should do, up to 200,000 bytes. It reaches the model as typed, except that @path attaches a file.")
+                "What the agent should do, up to 200,000 bytes. It reaches the model as typed, except that @path attaches a file, and a leading /command of the workspace or a plugin is expanded.")
         @ValidationRule(
                 value = "size(bytes(self)) <= " + JobSpec.MAX_PROMPT_BYTES,
                 message =
@@ -82,7 +82,8 @@ public record JobSpec(
         @Nullable
         String schedule,
 
-        @JsonPropertyDescription("The IANA time zone of schedule and deadline.at. Default: UTC.")
+        @JsonPropertyDescription(
+                "The IANA time zone of schedule and deadline.at, and of the date that the model and its tools see. Default: UTC.")
         @Size(max = 64)
         @ValidationRule(
                 value = "timestamp('2000-01-01T00:00:00Z').getHours(self) >= 0",

@@ -1,5 +1,7 @@
 package dev.claudejob.api.job;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
@@ -19,20 +21,30 @@ public record Notifications(
         List<String> alerted,
 
         @JsonPropertyDescription("The targets that know of the latest failure, from this job or from upstream.")
-        List<String> informed) {
-    public static final Notifications NONE = new Notifications(List.of(), List.of(), List.of());
+        List<String> informed,
+
+        @JsonPropertyDescription(
+                "The targets that have been told that the job cannot run, and are owed word when it can.")
+        List<String> stalled,
+
+        @JsonPropertyDescription(
+                "For each target, the last message that it refused for good. Its fields are those of pending.")
+        List<Notice> rejected) {
+    public static final Notifications NONE = new Notifications(List.of(), List.of(), List.of(), List.of(), List.of());
 
     public Notifications {
         pending = Lists.orEmpty(pending);
         alerted = Lists.orEmpty(alerted);
         informed = Lists.orEmpty(informed);
+        stalled = Lists.orEmpty(stalled);
+        rejected = Lists.orEmpty(rejected);
     }
 
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
     public record Notice(
             @JsonPropertyDescription("The target's name.") String target,
 
-            @JsonPropertyDescription("The run that it is about.")
+            @JsonPropertyDescription("The run that it is about. Absent if it is about the job itself.") @Nullable
             String run,
 
             @JsonPropertyDescription("That run's phase. Succeeded means a recovery.")
@@ -59,7 +71,7 @@ public record Notifications(
         }
 
         public String id() {
-            return run + "/" + target;
+            return requireNonNullElse(run, phase + "@" + time) + "/" + target;
         }
 
         public Notice failing(String error) {

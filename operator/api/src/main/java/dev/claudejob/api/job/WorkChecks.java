@@ -2,15 +2,9 @@ package dev.claudejob.api.job;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.claudejob.api.InvalidSpecException;
-import dev.claudejob.api.Lists;
-import dev.claudejob.api.Names;
 import dev.claudejob.core.Json;
 import dev.claudejob.core.Text;
-import dev.claudejob.core.supervise.plan.PodLayout;
-import io.fabric8.kubernetes.api.model.Volume;
-import io.fabric8.kubernetes.api.model.VolumeMount;
-import java.util.List;
-import java.util.Map;
+import dev.claudejob.core.supervise.plan.OutputSchema;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -23,40 +17,15 @@ final class WorkChecks {
     private WorkChecks() {}
 
     static void check(JobSpec spec) {
-        checkPod(spec);
+        PodChecks.check(spec);
         checkSize("spec.outputSchema", spec.outputSchema());
+        if (spec.outputSchema() != null) {
+            InvalidSpecException.parse("spec.outputSchema", spec.outputSchema(), OutputSchema::forCli);
+        }
         checkSize("spec.mcpServers", spec.mcpServers());
         spec.servers().forEach(WorkChecks::checkServer);
         if (spec.telemetry() != null && spec.telemetry().attributes() != null) {
             spec.telemetry().attributes().forEach(WorkChecks::checkAttribute);
-        }
-    }
-
-    private static void checkPod(JobSpec spec) {
-        PodOptions pod = spec.podOptions();
-        checkKeys("spec.pod.labels", pod.labels());
-        checkKeys("spec.pod.annotations", pod.annotations());
-        List<String> volumes =
-                Lists.orEmpty(pod.volumes()).stream().map(Volume::getName).toList();
-        for (VolumeMount mount : Lists.orEmpty(pod.volumeMounts())) {
-            if (!volumes.contains(mount.getName())) {
-                throw new InvalidSpecException(
-                        "spec.pod.volumeMounts",
-                        "no volume is named %s; add it to spec.pod.volumes"
-                                .formatted(Text.excerpt(mount.getName(), 80)));
-            }
-            if (spec.claimName() != null && mount.getMountPath().equals(PodLayout.WORKSPACE)) {
-                throw new InvalidSpecException(
-                        "spec.pod.volumeMounts",
-                        "/workspace is taken by workspace.claimName; mount it below or elsewhere");
-            }
-        }
-    }
-
-    private static void checkKeys(String field, @Nullable Map<String, String> entries) {
-        if (entries != null && entries.keySet().stream().anyMatch(key -> key.startsWith(Names.PREFIX))) {
-            throw new InvalidSpecException(
-                    field, "keys under " + Names.PREFIX + " are the operator's; use another prefix");
         }
     }
 

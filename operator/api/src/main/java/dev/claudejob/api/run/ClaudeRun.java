@@ -3,12 +3,15 @@ package dev.claudejob.api.run;
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import dev.claudejob.api.Names;
 import dev.claudejob.api.Resource;
+import dev.claudejob.core.status.Report;
+import dev.claudejob.core.status.StatusSummary;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
 import java.util.Objects;
+import java.util.Optional;
 
 @Group(Names.GROUP)
 @Version(Names.VERSION)
@@ -37,13 +40,36 @@ public final class ClaudeRun extends Resource<RunSpec, RunStatus> {
         super(RunSpec.class, RunStatus.class);
     }
 
+    /** Complete from the run's birth: until the operator has written one, it follows from the spec. */
     public RunStatus status() {
-        return hasStoredStatus() ? getStatus() : RunStatus.unseen(name());
+        if (getStatus() != null && hasStoredStatus()) {
+            return getStatus();
+        }
+        if (getSpec() == null) {
+            return RunStatus.unknown(name());
+        }
+        boolean stray = !hasStoredStatus() && ownerless();
+        return RunStatus.of(
+                this,
+                Placement.NONE,
+                stray ? Report.CREATED.endedWith(StatusSummary.NOT_RECORDED, createdAt()) : Report.CREATED);
     }
 
-    /** Whether the operator has written a status. Until then the CRD's default stands in, for Flux. */
+    /** Until the operator has written a status, the CRD's default stands in, for Flux. */
     public boolean hasStoredStatus() {
-        return getStatus() != null && !Objects.equals(getStatus().observedGeneration(), -1L);
+        return unreadableStatus() != null
+                || (getStatus() != null && !Objects.equals(getStatus().observedGeneration(), -1L));
+    }
+
+    public boolean ownerless() {
+        return getMetadata().getOwnerReferences().stream()
+                .noneMatch(owner -> owner.getApiVersion().startsWith(Names.PREFIX));
+    }
+
+    /** The job's or the suite's name. It is a label, so it outlasts the owner. */
+    public Optional<String> ownerName() {
+        return Optional.ofNullable(getSpec())
+                .map(spec -> getMetadata().getLabels().get(spec.origin().ownerLabel()));
     }
 
     public boolean finished() {

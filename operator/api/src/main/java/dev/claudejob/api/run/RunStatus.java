@@ -177,7 +177,8 @@ public record RunStatus(
         static final Chronicle NONE = new Chronicle(null, null, null);
     }
 
-    public static RunStatus unseen(String name) {
+    /** Of a run of which only the name is known. */
+    public static RunStatus unknown(String name) {
         return of(new Identity(name, null, null, null, false), Placement.NONE, Report.CREATED, Chronicle.NONE);
     }
 
@@ -253,7 +254,7 @@ public record RunStatus(
     public RunStatus storedOn(ClaudeRun run, Instant now) {
         RunStatus before = run.status();
         List<Transition> changes = new ArrayList<>(Lists.orEmpty(before.timeline));
-        if (phase != (changes.isEmpty() && !before.phase.finished() ? Phase.Pending : before.phase)) {
+        if (phase != (changes.isEmpty() ? Phase.Pending : before.phase)) {
             if (changes.size() >= MAX_TRANSITIONS) {
                 changes.remove(1);
             }
@@ -307,6 +308,11 @@ public record RunStatus(
     /** This status, ended by someone who has no newer word from the pod. */
     public RunStatus endedWith(StatusSummary verdict, Instant now) {
         return of(identity(), placement(), report().endedWith(verdict, now), Chronicle.NONE);
+    }
+
+    /** A process that is killed reports no cost, and status may be behind it. */
+    public boolean mayHaveCost() {
+        return costUSD != null || orZero(turns) > 0 || (attempts != null && reason.kind() == Reason.Kind.Stopped);
     }
 
     private static @Nullable Boolean flag(boolean set) {

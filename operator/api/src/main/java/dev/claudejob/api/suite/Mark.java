@@ -1,5 +1,7 @@
 package dev.claudejob.api.suite;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
@@ -46,7 +48,9 @@ public record Mark(char symbol) {
         boolean lasting = (reason.needsPerson() && finished.exhaustion() == null)
                 || reason == Reason.OutOfMemory
                 || reason == Reason.NoResult;
-        return reason == Reason.Cancelled || (lasting && errors() + 1 >= TRIES_FOR_LASTING_FAULTS)
+        return reason == Reason.Cancelled
+                        || reason == Reason.NotRecorded
+                        || (lasting && errors() + 1 >= TRIES_FOR_LASTING_FAULTS)
                 ? GIVEN_UP
                 : new Mark(Character.forDigit(Math.min(9, errors() + 1), 10));
     }
@@ -59,7 +63,9 @@ public record Mark(char symbol) {
             case CheckFailed, SubagentFailed -> !lostASubagentToTheApi;
             // With exhaustion, it is the CLI that kept crashing.
             case NoResult -> run.exhaustion() == null;
-            case PermissionDenied, MaxTurns, CostLimit, CaseTimeout -> true;
+            // A later attempt shares its limit with the broken reply or the hang that ended the one before.
+            case CostLimit -> requireNonNullElse(run.attempts(), 1L) == 1;
+            case PermissionDenied, MaxTurns, CaseTimeout, Refused -> true;
             default -> false;
         };
     }

@@ -46,7 +46,15 @@ public record SuiteSpec(
                         "would let runs see each other's files; use workspace.git, or a read-only volume in pod.volumes")
         ObjectNode template,
 
-        @JsonPropertyDescription("The cases, up to 1,000.") @Required @Size(min = 1, max = 1000)
+        @JsonPropertyDescription("The cases, up to 1,000.")
+        @Required
+        @Size(min = 1, max = 1000)
+        // Counting bytes would cost more than the API server allows a rule, so the operator does that.
+        @ValidationRule(
+                value =
+                        "self.map(c, 24 + size(c.name) + (has(c.prompt) ? size(c.prompt) : 0) + (has(c.check) ? size(c.check) : 0)).sum() <= "
+                                + SuiteSpec.MAX_BYTES,
+                message = SuiteSpec.TOO_LARGE)
         List<CaseSpec> cases,
 
         @JsonPropertyDescription("Every case runs on every pair of a version and a model. Such a pair is a cell.")
@@ -98,12 +106,18 @@ public record SuiteSpec(
         @Max(1)
         @Nullable
         Double minPassRate) {
+    /** etcd holds 1.5 MiB for each object, and the status needs the rest. */
+    static final int MAX_BYTES = 1_500_000;
+
+    static final String TOO_LARGE =
+            "the suite is over 1,500,000 bytes, which leaves no room for its scores; move prompts into ConfigMaps with promptFrom, or split the suite";
 
     @ValidationRule(
             value = "has(self.prompt) != has(self.promptFrom)",
             message = "set exactly one of prompt and promptFrom")
     public record CaseSpec(
-            @JsonPropertyDescription("A name for reports, unique in the suite. Renaming a case runs nothing.")
+            @JsonPropertyDescription(
+                    "Unique in the suite, and given to the work as $CLAUDEJOB_CASE. Renaming a case runs nothing, unless its work mentions that variable or another case has the same work.")
             @Required
             @Size(min = 1, max = 128)
             String name,
@@ -131,6 +145,22 @@ public record SuiteSpec(
             @Size(min = 1, max = 16)
             @Nullable
             List<String> models) {}
+
+    SuiteSpec withoutCases() {
+        return new SuiteSpec(
+                template,
+                List.of(),
+                matrix,
+                repeats,
+                parallelism,
+                deadline,
+                caseTimeout,
+                schedule,
+                timeZone,
+                suspend,
+                maxCostUSD,
+                minPassRate);
+    }
 
     public boolean suspended() {
         return requireNonNullElse(suspend, false);

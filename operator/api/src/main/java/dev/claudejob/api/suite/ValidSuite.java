@@ -8,12 +8,15 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.claudejob.api.Fields;
 import dev.claudejob.api.InvalidSpecException;
 import dev.claudejob.api.Lists;
+import dev.claudejob.api.Names;
 import dev.claudejob.api.Prompts;
 import dev.claudejob.api.job.ContentHash;
 import dev.claudejob.api.job.DeadlineSpec;
 import dev.claudejob.api.job.JobSpec;
 import dev.claudejob.api.job.ValidJob;
+import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.core.CliVersion;
+import dev.claudejob.core.Text;
 import dev.claudejob.core.Times;
 import dev.claudejob.core.budget.Window;
 import dev.claudejob.core.schedule.DeadlineRule;
@@ -34,8 +37,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A suite's spec with its text parsed, its prompts read and every case checked as a job would be.
+ * A suite's spec with its text parsed, and every case checked as a job would be. It holds no prompt.
  *
+ * @param spec without its cases
+ * @param keys those of the cases, from {@link CaseKeys}
  * @param trials each identity once, case by case, so that all cells advance together
  * @param runCostUSD the most that one run may cost
  */
@@ -47,9 +52,11 @@ public record ValidSuite(
         @Nullable Duration expectedDuration,
         @Nullable Duration caseTimeout,
         List<Case> cases,
+        List<String> keys,
         List<Cell> cells,
         List<Trial> trials,
         @Nullable Double runCostUSD) {
+    private static final int STATUS_BYTES_PER_CELL = 250;
     private static final int MAX_RUNS = 20_000;
     private static final Duration LEAST_GUESSED_TIMEOUT = Duration.ofMinutes(15);
 
@@ -59,7 +66,11 @@ public record ValidSuite(
     private static final int DEFAULT_PARALLELISM = 10;
     private static final KubernetesSerialization JSON = new KubernetesSerialization();
 
-    public record Case(SuiteSpec.CaseSpec spec, String prompt, String key) {}
+    /** @param readsItsName whether its work mentions the variable that holds the name */
+    public record Case(String name, String contentKey, String namedKey, boolean readsItsName) {}
+
+    /** A trial as the one-off job that it amounts to. */
+    public record Work(String caseName, JobSpec job) {}
 
     public static ValidSuite of(SuiteSpec spec, Prompts prompts) {
         ZoneId zone = Fields.zone(spec.timeZone());
@@ -76,51 +87,62 @@ public record ValidSuite(
                     "%d cases in %d cells, %d times each, are more than 20,000 runs; split the suite"
                             .formatted(spec.cases().size(), cells.size(), repeats));
         }
-        ValidJob template = checkTemplate(spec, cells.getFirst());
+        checkSize(spec, cells.size());
+        ValidJob template =
+                checkWork("spec.template", spec, new SuiteSpec.CaseSpec("", null, null, null, null), cells.getFirst());
         List<Case> cases = new ArrayList<>();
         for (SuiteSpec.CaseSpec one : spec.cases()) {
-            String prompt = prompts.read("spec.cases[" + cases.size() + "]", one.prompt(), one.promptFrom());
-            cases.add(new Case(
+            String path = "spec.cases[" + cases.size() + "]";
+            cases.add(identify(
                     one,
-                    prompt,
-                    ContentHash.ofCase(work(spec, one, prompt, cells.getFirst(), spec.deadline()), prompt)
-                            .substring(0, Trial.KEY_LENGTH)));
+                    checkWork(path, spec, one, cells.getFirst()).spec(),
+                    prompts.read(path, one.prompt(), one.promptFrom())));
         }
-        List<String> versions = cells.stream().map(Cell::version).distinct().toList();
-        List<Trial> trials = IntStream.range(0, repeats)
-                .boxed()
-                .flatMap(repeat ->
-                        cases.stream().flatMap(one -> cells.stream().map(cell -> new Trial(one.key, cell, repeat))))
-                .distinct()
-                .sorted(Comparator.comparingInt(
-                        trial -> versions.indexOf(trial.cell().version()) / VERSIONS_AT_ONCE))
-                .toList();
+        List<String> keys = CaseKeys.assign(cases, List.of(), List.of());
         return new ValidSuite(
-                spec,
+                spec.withoutCases(),
                 zone,
                 schedule,
                 deadline,
                 expected,
                 Fields.duration("spec.caseTimeout", spec.caseTimeout(), GoDuration::parsePositive),
                 List.copyOf(cases),
+                keys,
                 cells,
-                trials,
+                trials(keys, cells, repeats),
                 template.limits().maxCostUSD());
+    }
+
+    /** With the keys under which the suite has results already. */
+    public ValidSuite following(@Nullable Execution last, List<ClaudeRun> runs) {
+        List<String> kept = CaseKeys.assign(cases, last == null ? List.of() : last.keys(), runs);
+        return kept.equals(keys)
+                ? this
+                : new ValidSuite(
+                        spec,
+                        zone,
+                        schedule,
+                        deadline,
+                        expectedDuration,
+                        caseTimeout,
+                        cases,
+                        kept,
+                        cells,
+                        trials(kept, cells, repeats()),
+                        runCostUSD);
+    }
+
+    /** Whether the execution was of these very cases, under either kind of key. */
+    public boolean ranIn(Execution execution) {
+        List<String> then = execution.keys();
+        return then.size() == cases.size()
+                && IntStream.range(0, cases.size())
+                        .allMatch(i -> List.of(cases.get(i).contentKey, cases.get(i).namedKey)
+                                .contains(then.get(i)));
     }
 
     public int repeats() {
         return requireNonNullElse(spec.repeats(), 1);
-    }
-
-    public List<String> keys() {
-        return cases.stream().map(Case::key).toList();
-    }
-
-    public Case caseOf(Trial trial) {
-        return cases.stream()
-                .filter(one -> one.key.equals(trial.caseKey()))
-                .findFirst()
-                .orElseThrow();
     }
 
     /** The cost cap can allow fewer runs at once than the spec asks for. */
@@ -162,16 +184,18 @@ public record ValidSuite(
                                         GoDuration.format(Times.elapsed(now, window.deadline()))));
     }
 
-    /** The trial as the one-off job that it amounts to. */
-    public JobSpec work(Trial trial, Window window) {
-        Case one = caseOf(trial);
-        return work(
-                spec,
-                one.spec,
-                one.prompt,
-                trial.cell(),
-                new DeadlineSpec(
-                        window.deadline().toString(), null, null, GoDuration.format(window.expectedDuration()), null));
+    /**
+     * @param whole this suite's spec, with its cases
+     * @return empty if the case's prompt has been edited in its ConfigMap since it was checked
+     */
+    public Optional<Work> work(SuiteSpec whole, Prompts prompts, Trial trial, Window window) {
+        int index = keys.indexOf(trial.caseKey());
+        SuiteSpec.CaseSpec one = whole.cases().get(index);
+        String prompt = prompts.read("spec.cases[" + index + "]", one.prompt(), one.promptFrom());
+        var due = new DeadlineSpec(
+                window.deadline().toString(), null, null, GoDuration.format(window.expectedDuration()), null);
+        return Optional.of(new Work(one.name(), work(whole, one, prompt, trial.cell(), due)))
+                .filter(work -> identify(one, work.job, prompt).contentKey.equals(cases.get(index).contentKey));
     }
 
     public long waves(long runs) {
@@ -193,14 +217,40 @@ public record ValidSuite(
                 .toList();
     }
 
-    private static ValidJob checkTemplate(SuiteSpec spec, Cell cell) {
+    private static List<Trial> trials(List<String> keys, List<Cell> cells, int repeats) {
+        List<String> versions = cells.stream().map(Cell::version).distinct().toList();
+        return IntStream.range(0, repeats)
+                .boxed()
+                .flatMap(repeat ->
+                        keys.stream().flatMap(key -> cells.stream().map(cell -> new Trial(key, cell, repeat))))
+                .sorted(Comparator.comparingInt(
+                        trial -> versions.indexOf(trial.cell().version()) / VERSIONS_AT_ONCE))
+                .toList();
+    }
+
+    private static Case identify(SuiteSpec.CaseSpec one, JobSpec work, String prompt) {
+        String content = ContentHash.ofCase(work, prompt);
+        return new Case(
+                one.name(),
+                content.substring(0, Trial.KEY_LENGTH),
+                ContentHash.digest(content + one.name(), Trial.KEY_LENGTH),
+                prompt.contains(Names.CASE_VARIABLE) || JSON.asJson(work).contains(Names.CASE_VARIABLE));
+    }
+
+    private static void checkSize(SuiteSpec spec, int cells) {
+        if (Text.byteLength(JSON.asJson(spec)) + cells * STATUS_BYTES_PER_CELL > SuiteSpec.MAX_BYTES) {
+            throw new InvalidSpecException("spec.cases", SuiteSpec.TOO_LARGE);
+        }
+    }
+
+    /** The job that the case amounts to, but for its prompt. */
+    private static ValidJob checkWork(String path, SuiteSpec spec, SuiteSpec.CaseSpec one, Cell cell) {
         try {
-            return ValidJob.of(
-                    work(spec, new SuiteSpec.CaseSpec("", null, null, null, null), "", cell, spec.deadline()));
+            return ValidJob.of(work(spec, one, "", cell, spec.deadline()));
         } catch (InvalidSpecException e) {
-            throw e.under("spec.template");
+            throw e.under(path);
         } catch (IllegalArgumentException e) {
-            throw new InvalidSpecException("spec.template", "holds a number that is out of range; use a smaller value");
+            throw new InvalidSpecException(path, "holds a number that is out of range; use a smaller value");
         }
     }
 
@@ -211,6 +261,7 @@ public record ValidSuite(
                 .put("prompt", prompt)
                 .put("version", cell.version())
                 .put("model", cell.model())
+                .put("timeZone", spec.timeZone())
                 .put("concurrencyPolicy", "Allow");
         job.set("deadline", JSON.convertValue(deadline, JsonNode.class));
         if (one.check() != null) {

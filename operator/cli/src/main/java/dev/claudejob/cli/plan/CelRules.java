@@ -1,5 +1,7 @@
 package dev.claudejob.cli.plan;
 
+import dev.claudejob.api.Rules;
+import java.util.List;
 import dev.cel.bundle.Cel;
 import dev.cel.bundle.CelFactory;
 import dev.cel.common.CelValidationException;
@@ -11,12 +13,23 @@ import dev.cel.runtime.CelRuntime;
 import java.util.HashMap;
 import java.util.Map;
 
+import dev.cel.common.CelFunctionDecl;
+import dev.cel.common.CelOverloadDecl;
+import dev.cel.runtime.CelFunctionBinding;
+
 /** Evaluates a CRD's CEL rules, as the API server does. */
 final class CelRules {
     private final Cel cel = CelFactory.plannerCelBuilder()
             .setStandardMacros(CelStandardMacro.STANDARD_MACROS)
             .addCompilerLibraries(CelExtensions.strings())
             .addRuntimeLibraries(CelExtensions.strings())
+            // Of Kubernetes' own library, the two functions that the rules use.
+            .addFunctionDeclarations(
+                    CelFunctionDecl.newFunctionDeclaration("isQuantity", CelOverloadDecl.newGlobalOverload("isQuantity", SimpleType.BOOL, SimpleType.STRING)),
+                    CelFunctionDecl.newFunctionDeclaration("sum", CelOverloadDecl.newMemberOverload("sum", SimpleType.INT, SimpleType.DYN)))
+            .addFunctionBindings(
+                    CelFunctionBinding.from("isQuantity", String.class, text -> Rules.QUANTITY_FORM.matcher(text).matches()),
+                    CelFunctionBinding.from("sum", List.class, CelRules::sum))
             .addVar("self", SimpleType.DYN)
             .build();
 
@@ -38,5 +51,9 @@ final class CelRules {
         } catch (CelValidationException | CelEvaluationException e) {
             throw new IllegalStateException(rule, e);
         }
+    }
+
+    private static long sum(List<?> numbers) {
+        return numbers.stream().mapToLong(Long.class::cast).sum();
     }
 }

@@ -174,7 +174,7 @@ public record SuiteScores(
         if (tries.isEmpty()) {
             return new Repeat(outcome, null, null, null, 0, 0);
         }
-        RunStatus last = tries.getLast();
+        RunStatus last = Trial.outcome(tries).orElseThrow();
         return new Repeat(
                 outcome,
                 last.name(),

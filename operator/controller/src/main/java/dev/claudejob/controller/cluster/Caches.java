@@ -1,5 +1,7 @@
 package dev.claudejob.controller.cluster;
 
+import dev.claudejob.api.Names;
+import dev.claudejob.api.Resource;
 import dev.claudejob.api.job.Chain;
 import dev.claudejob.api.job.ClaudeJob;
 import dev.claudejob.api.job.LockSpec;
@@ -20,6 +22,7 @@ import java.util.stream.Stream;
 /** What the operator has cached, the questions that reconcilers ask of it, and whom each change wakes. */
 public final class Caches {
     private static final String BY_OWNER = "owner";
+    private static final String OWNERLESS_BY_LABEL = "ownerless";
     private static final String ACTIVE_BY_OWNER = "active-owner";
     private static final String ACTIVE_BY_LOCK = "active-lock";
     private static final String ACTIVE_BY_UPSTREAM = "active-upstream";
@@ -54,21 +57,39 @@ public final class Caches {
         jobs.addIndex(
                 BY_BEFORE,
                 job -> keys(job, Stream.ofNullable(job.getSpec()).flatMap(spec -> Stream.ofNullable(spec.before()))));
-        runs.addIndex(BY_OWNER, Metadata::ownerUid);
-        runs.addIndex(ACTIVE_BY_OWNER, run -> active(run) ? Metadata.ownerUid(run) : List.of());
+        runs.addIndex(BY_OWNER, Owners::ownerUid);
+        runs.addIndex(
+                OWNERLESS_BY_LABEL,
+                run -> run.ownerless()
+                        ? keys(
+                                run,
+                                run
+                                        .ownerName()
+                                        .map(name -> run.getSpec().origin().ownerLabel() + "=" + name)
+                                        .stream())
+                        : List.of());
+        runs.addIndex(ACTIVE_BY_OWNER, run -> active(run) ? Owners.ownerUid(run) : List.of());
         runs.addIndex(ACTIVE_BY_LOCK, run -> active(run) ? lockKeys(run) : List.of());
         runs.addIndex(
                 ACTIVE_BY_UPSTREAM,
                 run -> active(run) ? keys(run, run.getSpec().template().upstreams().stream()) : List.of());
-        pods.addIndex(BY_OWNER, Metadata::ownerUid);
+        pods.addIndex(BY_OWNER, Owners::ownerUid);
         jobs.onChange(this::jobChanged);
         runs.onChange(this::runChanged);
-        pods.onChange(change -> Metadata.owner(change.latest())
+        pods.onChange(change -> Owners.owner(change.latest())
                 .ifPresent(run -> runs.wake(change.latest().getMetadata().getNamespace(), run.getName())));
     }
 
     public List<ClaudeRun> runsOf(HasMetadata owner) {
         return runs.byIndex(BY_OWNER, owner.getMetadata().getUid()).stream()
+                .filter(counts)
+                .toList();
+    }
+
+    /** The runs that have no owner, but this one's name in their label. */
+    public List<ClaudeRun> ownerlessRunsOf(Resource<?, ?> owner) {
+        String label = owner instanceof ClaudeSuite ? Names.SUITE_LABEL : Names.JOB_LABEL;
+        return runs.byIndex(OWNERLESS_BY_LABEL, key(owner, label + "=" + owner.name())).stream()
                 .filter(counts)
                 .toList();
     }
@@ -83,9 +104,7 @@ public final class Caches {
 
     /** The other unfinished runs of the same job. */
     public List<ClaudeRun> siblings(ClaudeRun run) {
-        return run.getSpec().origin().suite() == null
-                ? others(run, ACTIVE_BY_OWNER, Metadata.ownerUid(run))
-                : List.of();
+        return run.getSpec().origin().suite() == null ? others(run, ACTIVE_BY_OWNER, Owners.ownerUid(run)) : List.of();
     }
 
     /** The other unfinished runs that name the same lock. */
@@ -125,9 +144,9 @@ public final class Caches {
         if (run.getSpec() == null) {
             return;
         }
-        Metadata.owner(run)
-                .ifPresent(owner -> (run.getSpec().origin().suite() == null ? jobs : suites)
-                        .wake(run.namespace(), owner.getName()));
+        run.ownerName()
+                .ifPresent(
+                        owner -> (run.getSpec().origin().suite() == null ? jobs : suites).wake(run.namespace(), owner));
         RunStatus before = change.before() == null ? null : change.before().status();
         if (change.deleted()
                 || (before != null

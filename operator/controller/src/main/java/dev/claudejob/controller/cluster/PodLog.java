@@ -12,6 +12,9 @@ public interface PodLog {
     /** When the log last gave anything, or else when it was opened. */
     Instant heardAt();
 
+    /** The status with which the log was last refused; 0 if it was not. */
+    int refusal();
+
     /** Keeps listening to a running sidecar. */
     void follow();
 

@@ -9,7 +9,7 @@ import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.run.RunSpec;
 import dev.claudejob.controller.Services;
 import dev.claudejob.controller.cluster.Caches;
-import dev.claudejob.controller.cluster.Metadata;
+import dev.claudejob.controller.cluster.Owners;
 import dev.claudejob.controller.job.DueRuns;
 import dev.claudejob.controller.job.JobReconciler;
 import dev.claudejob.controller.run.RunReconciler;
@@ -50,7 +50,7 @@ public final class EarlyRuns {
         this.jobs = jobs;
         this.runs = runs;
         Caches caches = services.caches();
-        caches.runs.addIndex(BY_JOB, run -> waiting(run) ? Metadata.ownerUid(run) : List.of());
+        caches.runs.addIndex(BY_JOB, run -> waiting(run) ? Owners.ownerUid(run) : List.of());
         caches.runs.onDelete(untriedUids::remove);
         caches.jobs.onChange(change -> earlyRunOf(change.latest()).ifPresent(caches.runs::wake));
     }
@@ -87,7 +87,7 @@ public final class EarlyRuns {
         if (!waiting(run)) {
             return runs.reconcile(run, now);
         }
-        boolean wanted = Metadata.owner(run)
+        boolean wanted = Owners.owner(run)
                 .flatMap(owner -> services.caches().jobs.get(run.namespace(), owner.getName()))
                 .filter(job -> stillWanted(run, job, now))
                 .isPresent();
@@ -108,6 +108,7 @@ public final class EarlyRuns {
     private static boolean predictable(ClaudeJob job) {
         return job.status().observedGeneration() == job.generation()
                 && Conditions.problem(job.status().conditions()).isEmpty()
+                && job.getSpec() != null
                 && job.getSpec().promptFrom() == null
                 && job.getSpec().before() == null;
     }
@@ -123,7 +124,7 @@ public final class EarlyRuns {
     }
 
     private void create(ClaudeJob job, Instant slot) {
-        ClaudeRun run = DueRuns.ofNextSlot(job, slot);
+        ClaudeRun run = DueRuns.ofNextSlot(services.whole(ClaudeJob.class, job), slot);
         run.getMetadata().setAnnotations(Map.of(ANNOTATION, "true"));
         try {
             untriedUids.add(services.createOrFind(ClaudeRun.class, run, job)

@@ -15,12 +15,15 @@ import dev.claudejob.core.schedule.DeadlineRule;
 import dev.claudejob.core.status.Phase;
 import java.time.Instant;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Decides whether a job is due a new run, and describes that run. */
 public final class DueRuns {
     private DueRuns() {}
 
-    static Optional<ClaudeRun> next(JobSnapshot snapshot, JobHistory history, Instant now) {
+    record Due(Trigger trigger, Instant slot, Instant deadline) {}
+
+    static Optional<Due> next(JobSnapshot snapshot, JobHistory history, Instant now) {
         ValidJob job = snapshot.valid();
         DeadlineRule deadline = snapshot.links().deadline();
         if (job == null || snapshot.work() == null || deadline == null) {
@@ -29,28 +32,23 @@ public final class DueRuns {
         Instant seen = Times.wholeSeconds(now);
         // A bad run-deadline or an unknown target leaves the work valid, and must not stop the schedule.
         if (snapshot.job().requestAfter(history.lastRequest()).isPresent() && snapshot.problem() == null) {
-            return Optional.of(run(
-                    snapshot,
-                    history,
-                    Trigger.Request,
-                    seen,
-                    Slots.requestedDeadline(snapshot.job(), job.schedule(), deadline, seen)));
+            return Optional.of(new Due(
+                    Trigger.Request, seen, Slots.requestedDeadline(snapshot.job(), job.schedule(), deadline, seen)));
         }
         if (contentDue(snapshot, job, history) && snapshot.problem() == null) {
-            return Optional.of(run(snapshot, history, Trigger.Content, seen, deadline.deadlineFor(seen)));
+            return Optional.of(new Due(Trigger.Content, seen, deadline.deadlineFor(seen)));
         }
         return slots(snapshot, history)
                 .due(now)
-                .map(slot -> run(snapshot, history, Trigger.Schedule, slot, deadline.deadlineFor(slot)));
+                .map(slot -> new Due(Trigger.Schedule, slot, deadline.deadlineFor(slot)));
     }
 
     /** The run that a valid job will ask for at its next slot, if its prompt and its deadline are its own. */
     public static ClaudeRun ofNextSlot(ClaudeJob job, Instant slot) {
-        var origin =
-                new RunSpec.Origin(Trigger.Schedule, job.status().runCount() + 1, job.generation(), null, null, null);
+
         Instant deadline =
                 requireNonNull(ValidJob.of(job.getSpec()).ownDeadline()).deadlineFor(slot);
-        return OwnedRuns.describe(job, new RunSpec(job.getSpec(), null, origin, slot, deadline, null));
+        return describe(job, "", null, job.status().runCount() + 1, new Due(Trigger.Schedule, slot, deadline));
     }
 
     static Slots slots(JobSnapshot snapshot, JobHistory history) {
@@ -58,7 +56,7 @@ public final class DueRuns {
         return new Slots(
                 snapshot.job(),
                 snapshot.job().status(),
-                job == null || job.spec().suspended() ? null : job.schedule(),
+                job == null || snapshot.work() == null || job.spec().suspended() ? null : job.schedule(),
                 history.lastScheduleTime());
     }
 
@@ -73,21 +71,12 @@ public final class DueRuns {
                         .orElse(true);
     }
 
-    private static ClaudeRun run(
-            JobSnapshot snapshot, JobHistory history, Trigger trigger, Instant slot, Instant deadline) {
-        ClaudeJob job = snapshot.job();
-        long number = history.runCount() + 1;
-
-        var origin = new RunSpec.Origin(
-                trigger,
-                number,
-                snapshot.generation(),
-                snapshot.contentHash(),
-                trigger == Trigger.Request ? job.annotation(Names.RUN_REQUESTED) : null,
-                null);
-        String resolvedPrompt = job.getSpec().promptFrom() == null
-                ? null
-                : requireNonNull(snapshot.work()).prompt();
-        return OwnedRuns.describe(job, new RunSpec(job.getSpec(), resolvedPrompt, origin, slot, deadline, null));
+    /** @param job whole, as is the prompt */
+    static ClaudeRun describe(ClaudeJob job, String prompt, @Nullable String contentHash, long number, Due due) {
+        String request = due.trigger == Trigger.Request ? job.annotation(Names.RUN_REQUESTED) : null;
+        var origin = new RunSpec.Origin(due.trigger, number, job.generation(), contentHash, request, null);
+        String resolvedPrompt = job.getSpec().promptFrom() == null ? null : prompt;
+        return OwnedRuns.describe(
+                job, new RunSpec(job.getSpec(), resolvedPrompt, origin, due.slot, due.deadline, null));
     }
 }

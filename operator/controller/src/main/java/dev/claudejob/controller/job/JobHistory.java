@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,7 @@ final class JobHistory {
 
     private final JobStatus recorded;
     private final long generation;
+    private final OwnedRuns owned;
     private final List<ClaudeRun> runs;
 
     /** Runs whose end status has not counted yet, oldest first. */
@@ -38,10 +40,10 @@ final class JobHistory {
     JobHistory(JobSnapshot snapshot, Instant now) {
         recorded = snapshot.job().status();
         generation = snapshot.generation();
-        runs = snapshot.runs();
-        uncounted = runs.stream().filter(recorded::awaits).toList();
-        Stream<RunStatus> deleted = recorded.activeRuns().stream()
-                .filter(name -> runs.stream().noneMatch(run -> run.name().equals(name)))
+        owned = snapshot.owned();
+        runs = owned.runs();
+        uncounted = runs.stream().filter(owned::uncounted).toList();
+        Stream<RunStatus> deleted = owned.vanished().stream()
                 .map(name -> lastSeen(name)
                         .endedWith(
                                 StatusSummary.failed(
@@ -55,12 +57,12 @@ final class JobHistory {
     }
 
     long runCount() {
-        return OwnedRuns.count(runs, recorded);
+        return owned.count();
     }
 
     @Nullable
     Instant lastScheduleTime() {
-        Stream<Instant> slots = runs.stream()
+        Stream<Instant> slots = Stream.concat(uncounted.stream(), owned.orphans().stream())
                 .filter(run -> origin(run).trigger() == RunSpec.Trigger.Schedule)
                 .map(run -> run.getSpec().scheduledTime());
         return latest(recorded.lastScheduleTime(), slots);
@@ -70,12 +72,12 @@ final class JobHistory {
     Instant lastSuccessfulTime() {
         return latest(
                 recorded.lastSuccessfulTime(),
-                newlyFinished.stream()
+                runs.stream()
+                        .map(ClaudeRun::status)
                         .filter(status -> status.phase() == Phase.Succeeded)
                         .flatMap(status -> Stream.ofNullable(status.completionTime())));
     }
 
-    /** From every run, not only new ones: the last success is never pruned, so this also fills a status that lacks it. */
     @Nullable
     Instant lastSuccessfulSlot() {
         return latest(
@@ -91,7 +93,7 @@ final class JobHistory {
 
     @Nullable
     String lastRequest() {
-        String request = recorded.lastRequest();
+        String request = owned.answeredRequest();
         for (ClaudeRun run : uncounted) {
             if (recorded.predates(run) && origin(run).request() != null) {
                 request = origin(run).request();
@@ -121,12 +123,14 @@ final class JobHistory {
         if (!active().isEmpty()) {
             return active().getLast().status();
         }
-        if (!runs.isEmpty()
-                && origin(runs.getLast()).number() == runCount()
-                && runs.getLast().finished()) {
-            return runs.getLast().status();
+        RunStatus known = justFinished().orElse(recorded.lastRun());
+        if (runs.isEmpty() || !runs.getLast().finished()) {
+            return known;
         }
-        return justFinished().orElse(recorded.lastRun());
+        ClaudeRun newest = runs.getLast();
+        boolean saysMore =
+                origin(newest).number() == runCount() && newest.status().reason() != Reason.NotRecorded;
+        return saysMore || known == null || !known.phase().finished() ? newest.status() : known;
     }
 
     List<ContentRun> contents() {
@@ -135,13 +139,21 @@ final class JobHistory {
             String hash = origin(run).contentHash();
             if (hash != null && recorded.predates(run)) {
                 contents.removeIf(content -> content.hash().equals(hash));
-                contents.addFirst(
-                        new ContentRun(hash, origin(run).jobGeneration(), run.name(), Phase.Pending, Reason.Starting));
+                contents.addFirst(new ContentRun(
+                        hash,
+                        run.ownerless() ? generation : origin(run).jobGeneration(),
+                        run.name(),
+                        Phase.Pending,
+                        Reason.Starting));
             }
         }
+        owned.duplicates()
+                .forEach(run -> contents.removeIf(content -> content.run().equals(run.name())));
+        runs.reversed().forEach(run -> recall(contents, run));
         for (RunStatus ended : newlyFinished) {
             // An edit made before a run was stopped from outside is no wish to pay for it again.
-            boolean stopped = ended.reason() == Reason.Cancelled || ended.reason() == Reason.PodLost;
+            boolean stopped = Set.of(Reason.Cancelled, Reason.PodLost, Reason.ResumeFailed, Reason.NotRecorded)
+                    .contains(ended.reason());
             contents.replaceAll(content -> content.run().equals(ended.name())
                     ? new ContentRun(
                             content.hash(),
@@ -152,6 +164,27 @@ final class JobHistory {
                     : content);
         }
         return contents.stream().limit(CONTENTS_REMEMBERED).toList();
+    }
+
+    /** Adds what an orphan has run, and the outcome of a run whose status was restored after the run itself. */
+    private void recall(List<ContentRun> contents, ClaudeRun run) {
+        String hash = origin(run).contentHash();
+        if (hash == null) {
+            return;
+        }
+        var ran = new ContentRun(
+                hash,
+                generation,
+                run.name(),
+                run.finished() ? run.status().phase() : Phase.Pending,
+                run.finished() ? run.status().reason() : Reason.Starting);
+        if (run.ownerless()
+                && contents.stream().noneMatch(content -> content.hash().equals(hash))) {
+            contents.add(ran);
+        } else if (ran.phase() == Phase.Succeeded) {
+            contents.replaceAll(
+                    content -> content.hash().equals(hash) && content.reason() == Reason.NotRecorded ? ran : content);
+        }
     }
 
     Optional<ContentRun> content(String hash) {
@@ -175,7 +208,7 @@ final class JobHistory {
 
     private RunStatus lastSeen(String name) {
         RunStatus last = recorded.lastRun();
-        return last != null && last.name().equals(name) ? last : RunStatus.unseen(name);
+        return last != null && last.name().equals(name) ? last : RunStatus.unknown(name);
     }
 
     private static RunSpec.Origin origin(ClaudeRun run) {

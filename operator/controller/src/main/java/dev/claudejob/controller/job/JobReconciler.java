@@ -6,16 +6,21 @@ import dev.claudejob.api.InvalidSpecException;
 import dev.claudejob.api.Prompts;
 import dev.claudejob.api.job.Chain;
 import dev.claudejob.api.job.ClaudeJob;
+import dev.claudejob.api.job.ContentHash;
+import dev.claudejob.api.job.JobSpec;
 import dev.claudejob.api.job.JobStatus;
 import dev.claudejob.api.job.ValidJob;
 import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.controller.ResourceReconciler;
 import dev.claudejob.controller.Services;
-import dev.claudejob.controller.cluster.Metadata;
+import dev.claudejob.controller.cluster.Owners;
 import dev.claudejob.controller.notify.Outbox;
 import dev.claudejob.controller.owner.OwnedRuns;
 import dev.claudejob.controller.owner.Problem;
+import dev.claudejob.controller.owner.PromptMemo;
+import dev.claudejob.controller.owner.RunNames;
 import dev.claudejob.controller.owner.Slots;
+import dev.claudejob.core.status.Reason;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Instant;
 import java.util.Comparator;
@@ -32,26 +37,25 @@ public final class JobReconciler implements ResourceReconciler<ClaudeJob> {
 
     private final Services services;
     private final Outbox outbox;
+    private final PromptMemo<JobSnapshot.Work> works;
 
     public JobReconciler(Services services, Outbox outbox) {
         this.services = services;
         this.outbox = outbox;
+        works = new PromptMemo<>(services, services.caches().jobs);
     }
 
     @Override
     public Optional<Instant> reconcile(ClaudeJob job, Instant now) {
-        if (job.statusIsUnreadable()) {
-            return Optional.empty();
-        }
-        JobSnapshot snapshot = gather(job);
+
+        JobSnapshot snapshot = gather(job, now);
         var history = new JobHistory(snapshot, now);
         // A crash after a create loses nothing: the next reconcile finds the run, or asks for the same name.
         try {
             for (var due = DueRuns.next(snapshot, history, now);
                     due.isPresent();
                     due = DueRuns.next(snapshot, history, now)) {
-                services.confirmCurrent(ClaudeJob.class, job);
-                snapshot = snapshot.plus(services.createOrFind(ClaudeRun.class, due.get(), job));
+                snapshot = snapshot.plus(create(snapshot, due.get()));
                 history = new JobHistory(snapshot, now);
             }
         } catch (KubernetesClientException e) {
@@ -65,14 +69,15 @@ public final class JobReconciler implements ResourceReconciler<ClaudeJob> {
         }
         // Only what status holds is sent, so a crash can repeat a message but never lose one.
         Optional<Instant> nextDelivery = outbox.deliver(job, status.told().pending(), now);
+        snapshot.owned().adopt(services);
         prune(snapshot, history);
-        return Stream.of(recheck(snapshot, status, now), nextDelivery)
+        return Stream.of(recheck(snapshot, status, now), nextDelivery, JobReport.quietUntil(job, now))
                 .flatMap(Optional::stream)
                 .min(Comparator.naturalOrder());
     }
 
-    private JobSnapshot gather(ClaudeJob job) {
-        List<ClaudeRun> runs = OwnedRuns.gather(services, job, job.status());
+    private JobSnapshot gather(ClaudeJob job, Instant now) {
+        OwnedRuns owned = OwnedRuns.gather(services, job, job.status(), now);
         ValidJob valid = null;
         JobSnapshot.Work work = null;
         JobSnapshot.Links links = JobSnapshot.Links.UNKNOWN;
@@ -81,16 +86,42 @@ public final class JobReconciler implements ResourceReconciler<ClaudeJob> {
             ValidJob parsed = ValidJob.of(job.readableSpec());
             links = links(job, parsed);
             valid = parsed;
-            work = JobSnapshot.Work.of(
-                    valid,
-                    services.prompts(job.namespace())
-                            .read("spec", job.getSpec().prompt(), job.getSpec().promptFrom()));
+            work = works.get(job, now, prompts -> {
+                        // Only a hash needs the text of the job's own prompts.
+                        JobSpec spec =
+                                (parsed.schedule() == null ? services.whole(ClaudeJob.class, job) : job).getSpec();
+                        return work(spec, prompts.read("spec", spec.prompt(), spec.promptFrom()));
+                    })
+                    .value();
             Slots.requestedDuration(job);
             services.settings().refuseUnknownTargets(job.getSpec().targets());
-            return new JobSnapshot(job, runs, valid, work, links, null);
+            return new JobSnapshot(job, owned, valid, work, links, null);
         } catch (InvalidSpecException e) {
-            return new JobSnapshot(job, runs, valid, work, links, Problem.of(e));
+            return new JobSnapshot(job, owned, valid, work, links, Problem.of(e));
         }
+    }
+
+    private static JobSnapshot.Work work(JobSpec spec, String prompt) {
+        return new JobSnapshot.Work(spec.schedule() == null ? ContentHash.of(ValidJob.of(spec), prompt) : null);
+    }
+
+    private ClaudeRun create(JobSnapshot snapshot, DueRuns.Due due) {
+        ClaudeJob job = services.confirmCurrent(ClaudeJob.class, snapshot.job());
+        JobSpec spec = job.getSpec();
+        String prompt = works.read(
+                job,
+                () -> Optional.of(services.prompts(job.namespace()).read("spec", spec.prompt(), spec.promptFrom()))
+                        .filter(text -> work(spec, text).equals(snapshot.work())));
+        ClaudeRun run = DueRuns.describe(
+                job, prompt, snapshot.contentHash(), snapshot.owned().count() + 1, due);
+        if (services.caches()
+                .runs
+                .get(job.namespace(), run.name())
+                .filter(other -> other.status().reason() == Reason.NotRecorded)
+                .isPresent()) {
+            run.getMetadata().setName(RunNames.numbered(job, run.getSpec()));
+        }
+        return services.createOrFind(ClaudeRun.class, run, job);
     }
 
     private JobSnapshot.Links links(ClaudeJob job, ValidJob valid) {
@@ -110,7 +141,7 @@ public final class JobReconciler implements ResourceReconciler<ClaudeJob> {
         if (problem != null
                 && job.status().conditions().stream()
                         .noneMatch(condition -> problem.message().equals(condition.getMessage()))) {
-            services.events().emit(job.namespace(), Metadata.reference(job), problem.reason(), problem.message(), now);
+            services.events().emit(job.namespace(), Owners.reference(job), problem.reason(), problem.message(), now);
         }
     }
 

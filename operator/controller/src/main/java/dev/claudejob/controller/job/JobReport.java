@@ -2,6 +2,7 @@ package dev.claudejob.controller.job;
 
 import dev.claudejob.api.Conditions;
 import dev.claudejob.api.Conditions.Health;
+import dev.claudejob.api.job.ClaudeJob;
 import dev.claudejob.api.job.JobSpec;
 import dev.claudejob.api.job.JobStatus;
 import dev.claudejob.api.job.Notifications;
@@ -12,11 +13,16 @@ import dev.claudejob.controller.owner.Problem;
 import dev.claudejob.core.CliVersion;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a job's status. */
 final class JobReport {
+    /** GitOps applies in any order, so what a new job names may be a moment behind it. */
+    private static final Duration NEW_JOBS_GRACE = Duration.ofSeconds(30);
+
     private final JobSnapshot snapshot;
     private final JobHistory history;
     private final Conditions conditions;
@@ -34,18 +40,17 @@ final class JobReport {
 
     private JobStatus build(Notifications undelivered, Instant now) {
         Reason health = reportHealth();
-        history.justFinished().ifPresent(this::reportFinished);
+        RunStatus lastRun = history.lastRun();
+        history.justFinished()
+                .or(() -> Optional.ofNullable(lastRun)
+                        .filter(run -> run.phase().finished()
+                                && !snapshot.owned().orphans().isEmpty()))
+                .ifPresent(this::reportFinished);
         if (snapshot.valid() != null) {
             reportWaitCaps(snapshot.valid().version());
         }
-        RunStatus lastRun = history.lastRun();
-        Notifications notifications = snapshot.job().getSpec() == null
-                ? undelivered
-                : Notices.after(
-                        undelivered,
-                        history.newlyFinished(),
-                        snapshot.job().getSpec().targets(),
-                        snapshot.links().downstream());
+        Notifications notifications =
+                snapshot.job().getSpec() == null ? undelivered : notifications(undelivered, health, now);
         return new JobStatus(
                 snapshot.generation(),
                 conditions.list(),
@@ -63,6 +68,37 @@ final class JobReport {
                 history.lastRequest(),
                 history.contents(),
                 notifications.equals(Notifications.NONE) ? null : notifications);
+    }
+
+    /** Until when a job's problems are told to nobody. */
+    static Optional<Instant> quietUntil(ClaudeJob job, Instant now) {
+        return Optional.of(job.createdAt().plus(NEW_JOBS_GRACE))
+                .filter(end -> now.isBefore(end)
+                        && job.status().runCount() == 0
+                        && job.getSpec() != null
+                        && !job.getSpec().targets().isEmpty());
+    }
+
+    private Notifications notifications(Notifications undelivered, Reason health, Instant now) {
+        var notices = new Notices(
+                undelivered,
+                snapshot.job().getSpec().targets(),
+                snapshot.links().downstream());
+        history.newlyFinished().forEach(notices::runEnded);
+        if (snapshot.problem() != null || snapshot.links().deadline() == null) {
+            if (quietUntil(snapshot.job(), now).isEmpty()) {
+                notices.jobStalled(
+                        health,
+                        Conditions.find(conditions.list(), Health.Ready.name())
+                                .orElseThrow()
+                                .getMessage(),
+                        now);
+            }
+        } else if (history.active().stream().allMatch(ClaudeRun::hasStoredStatus)) {
+            // Not before the run that was held up has been judged: if it is too late, that is the loss already told of.
+            notices.jobCanRun(health, now);
+        }
+        return notices.toSend();
     }
 
     /** @return the reason given */

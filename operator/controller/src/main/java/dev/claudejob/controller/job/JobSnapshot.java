@@ -1,7 +1,6 @@
 package dev.claudejob.controller.job;
 
 import dev.claudejob.api.job.ClaudeJob;
-import dev.claudejob.api.job.ContentHash;
 import dev.claudejob.api.job.ValidJob;
 import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.controller.owner.OwnedRuns;
@@ -13,24 +12,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that a decision about a job may look at.
  *
- * @param runs the job's runs, oldest first
  * @param valid null if the spec is not
- * @param work null if the job cannot have a run yet
+ * @param work null if the job has no prompt to run
  */
 record JobSnapshot(
         ClaudeJob job,
-        List<ClaudeRun> runs,
-
+        OwnedRuns owned,
         @Nullable ValidJob valid,
         @Nullable Work work,
         Links links,
         @Nullable Problem problem) {
     /** @param contentHash set only for a one-off job */
-    record Work(String prompt, @Nullable String contentHash) {
-        static Work of(ValidJob job, String prompt) {
-            return new Work(prompt, job.schedule() == null ? ContentHash.of(job, prompt) : null);
-        }
-    }
+    record Work(@Nullable String contentHash) {}
 
     /**
      * What other jobs have to do with this one.
@@ -47,11 +40,11 @@ record JobSnapshot(
     }
 
     JobSnapshot plus(ClaudeRun run) {
-        return new JobSnapshot(job, OwnedRuns.plus(runs, run), valid, work, links, problem);
+        return new JobSnapshot(job, owned.plus(run), valid, work, links, problem);
     }
 
     JobSnapshot with(Problem newProblem) {
-        return new JobSnapshot(job, runs, valid, work, links, newProblem);
+        return new JobSnapshot(job, owned, valid, work, links, newProblem);
     }
 
     long generation() {

@@ -9,6 +9,7 @@ import dev.claudejob.controller.ResourceReconciler;
 import dev.claudejob.controller.Settings;
 import dev.claudejob.controller.cluster.Caches;
 import dev.claudejob.controller.cluster.RetryLater;
+import dev.claudejob.controller.run.OrphanReconciler;
 import dev.claudejob.core.Times;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -27,10 +28,17 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
 
 /** Runs the reconcilers under JOSDK, with one controller for each kind. */
 public final class Controllers {
     private static final int THREADS = 16;
+
+    /** A page is in memory whole, with its prompts, before it is abridged. A suite can be seven times as large as the others. */
+    private static final long PAGE = 100;
+
+    private static final long PAGE_OF_SUITES = 10;
+    private static final Duration SYNC_RECHECK = Duration.ofSeconds(1);
 
     private final CountDownLatch unstarted = new CountDownLatch(4);
     private final InformerStore<ClaudeJob> jobs = new InformerStore<>(unstarted);
@@ -67,12 +75,12 @@ public final class Controllers {
                 config -> configure(config, "runreconciler", settings));
         operator.register(
                 new Adapter<ClaudeSuite>(suites, reconcilers.suites()) {},
-                config -> configure(config, "suitereconciler", settings));
+                config -> configure(config, "suitereconciler", settings).withInformerListLimit(PAGE_OF_SUITES));
         operator.register(
                 new Adapter<Pod>(pods, reconcilers.pods()) {},
                 config -> configure(
                         config.withLabelSelector(Names.HOLD)
-                                .withGenericFilter(Pod::isMarkedForDeletion)
+                                .withGenericFilter(OrphanReconciler::concerns)
                                 // Otherwise JOSDK reconciles nothing that is being deleted.
                                 .withTriggerReconcilerOnAllEvents(true),
                         "orphanreconciler",
@@ -80,7 +88,8 @@ public final class Controllers {
         return operator;
     }
 
-    private static void configure(ControllerConfigurationOverrider<?> config, String name, Settings settings) {
+    private static ControllerConfigurationOverrider<?> configure(
+            ControllerConfigurationOverrider<?> config, String name, Settings settings) {
         // By default JOSDK gives up after five failures, which would silently end a schedule.
         config.withName(name)
                 .withRetry(new GenericRetry()
@@ -88,14 +97,16 @@ public final class Controllers {
                         .setInitialInterval(500)
                         .setMaxInterval(5_000))
                 .withGenerationAware(false)
+                .withInformerListLimit(PAGE)
                 // Otherwise every reconcile would leave a cancelled ten-hour timer in memory.
                 .withReconciliationMaxInterval(null);
         if (!settings.watchNamespaces().isEmpty()) {
             config.settingNamespaces(settings.watchNamespaces());
         }
+        return config;
     }
 
-    private static class Adapter<R extends HasMetadata> implements Reconciler<R> {
+    private class Adapter<R extends HasMetadata> implements Reconciler<R> {
         /** Timers count elapsed time, so a long one would miss a correction of the clock. */
         private static final Duration LONGEST_TIMER = Duration.ofMinutes(10);
 
@@ -114,6 +125,12 @@ public final class Controllers {
 
         @Override
         public UpdateControl<R> reconcile(R resource, Context<R> context) {
+            String namespace = resource.getMetadata().getNamespace();
+            // Jobs go on though suites cannot be listed; only a suite's own runs need those.
+            boolean ofASuite = resource.getMetadata().getLabels().containsKey(Names.SUITE_LABEL);
+            if (!Stream.of(jobs, runs, pods, ofASuite ? suites : store).allMatch(cache -> cache.hasSynced(namespace))) {
+                return again(Instant.now().plus(SYNC_RECHECK));
+            }
             try {
                 return context.isPrimaryResourceDeleted()
                         ? UpdateControl.noUpdate()

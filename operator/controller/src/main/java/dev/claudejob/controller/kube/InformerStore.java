@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.claudejob.controller.cluster.ResourceCache;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.javaoperatorsdk.operator.api.reconciler.Constants;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.health.InformerHealthIndicator;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
@@ -52,6 +54,15 @@ final class InformerStore<R extends HasMetadata> extends AbstractEventSource<Voi
             throw new IllegalStateException(e);
         }
         super.start();
+    }
+
+    /** JOSDK goes on without an informer that is slow or forbidden, and a decision on half a cache could repeat work. */
+    boolean hasSynced(String namespace) {
+        Map<String, InformerHealthIndicator> informers =
+                requireNonNull(informer).informerHealthIndicators();
+        InformerHealthIndicator covering =
+                informers.getOrDefault(namespace, informers.get(Constants.WATCH_ALL_NAMESPACES));
+        return covering != null && covering.hasSynced();
     }
 
     @Override

@@ -1,8 +1,11 @@
 package dev.claudejob.controller.kube;
 
+import dev.claudejob.api.LeanJson;
 import dev.claudejob.api.Names;
 import dev.claudejob.api.Resource;
+import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.controller.cluster.ApiServer;
+import dev.claudejob.controller.cluster.Owners;
 import dev.claudejob.controller.cluster.PodLog;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -11,6 +14,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.net.HttpURLConnection;
 import java.time.InstantSource;
 import java.util.List;
@@ -19,14 +23,37 @@ import java.util.Optional;
 
 /** The real API server. */
 public record KubeApiServer(KubernetesClient client) implements ApiServer {
+    private static final KubernetesSerialization WHOLE = LeanJson.serialization();
+
     // A strategic merge removes our finalizer alone, whatever others have been added meanwhile.
     private static final String RELEASE = """
             {"metadata": {"$deleteFromPrimitiveList/finalizers": ["%s"], "labels": {"%s": null}}}""".formatted(Names.HOLD, Names.HOLD);
 
     @Override
     public <R extends HasMetadata> Optional<R> get(Class<R> kind, String namespace, String name) {
-        return Optional.ofNullable(
-                client.resources(kind).inNamespace(namespace).withName(name).get());
+        String group = HasMetadata.getGroup(kind);
+        String path = "/%s/%s/namespaces/%s/%s/%s"
+                .formatted(
+                        group == null || group.isEmpty() ? "api" : "apis",
+                        HasMetadata.getApiVersion(kind),
+                        namespace,
+                        HasMetadata.getPlural(kind),
+                        name);
+        // The client's own parser abridges.
+        return Optional.ofNullable(client.raw(path)).map(json -> WHOLE.unmarshal(json, kind));
+    }
+
+    @Override
+    public void patchStatus(Resource<?, ?> resource, Map<String, ?> fields) {
+        client.resource(resource)
+                .subresource("status")
+                .patch(PatchContext.of(PatchType.JSON_MERGE), WHOLE.asJson(Map.of("status", fields)));
+    }
+
+    @Override
+    public void adopt(ClaudeRun run, Resource<?, ?> owner) {
+        var metadata = Map.of("uid", run.getMetadata().getUid(), "ownerReferences", List.of(Owners.reference(owner)));
+        patchUnlessGone(run, PatchType.JSON_MERGE, WHOLE.asJson(Map.of("metadata", metadata)));
     }
 
     @Override
@@ -46,13 +73,7 @@ public record KubeApiServer(KubernetesClient client) implements ApiServer {
 
     @Override
     public void release(Pod pod) {
-        try {
-            client.resource(pod).patch(PatchContext.of(PatchType.STRATEGIC_MERGE), RELEASE);
-        } catch (KubernetesClientException e) {
-            if (e.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
-                throw e;
-            }
-        }
+        patchUnlessGone(pod, PatchType.STRATEGIC_MERGE, RELEASE);
     }
 
     @Override
@@ -79,5 +100,15 @@ public record KubeApiServer(KubernetesClient client) implements ApiServer {
     @Override
     public PodLog logOf(Pod pod, Runnable onNews) {
         return new LogFollower(client, pod, InstantSource.system(), onNews);
+    }
+
+    private void patchUnlessGone(HasMetadata resource, PatchType type, String patch) {
+        try {
+            client.resource(resource).patch(PatchContext.of(type), patch);
+        } catch (KubernetesClientException e) {
+            if (e.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
+                throw e;
+            }
+        }
     }
 }

@@ -18,6 +18,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the newest state line of one pod's sidecar. It holds a connection but no thread. */
@@ -35,6 +36,8 @@ final class LogFollower implements PodLog, LineSplitter.Listener {
 
     private @Nullable Report newest;
     private Instant heardAt;
+    private volatile int refusal;
+    private boolean readToEnd;
     private Instant connectedAt = Instant.EPOCH;
     private CompletableFuture<Void> connection = CompletableFuture.allOf();
 
@@ -78,9 +81,16 @@ final class LogFollower implements PodLog, LineSplitter.Listener {
 
     @Override
     public void readToEnd() {
-        read("").orTimeout(LAST_READ_SECONDS, TimeUnit.SECONDS)
-                .handle((_, _) -> true)
-                .join();
+        if (!readToEnd) {
+            readToEnd = read("").orTimeout(LAST_READ_SECONDS, TimeUnit.SECONDS)
+                    .handle((_, failure) -> !(failure instanceof TimeoutException) && refusal < 500)
+                    .join();
+        }
+    }
+
+    @Override
+    public int refusal() {
+        return refusal;
     }
 
     @Override
@@ -125,6 +135,7 @@ final class LogFollower implements PodLog, LineSplitter.Listener {
         var _ = client.getHttpClient()
                 .consumeBytes(request, feeder)
                 .thenCompose(response -> {
+                    refusal = response.isSuccessful() ? 0 : response.code();
                     AsyncBody body = response.body();
                     var _ = ended.whenComplete((_, _) -> body.cancel());
                     body.consume();

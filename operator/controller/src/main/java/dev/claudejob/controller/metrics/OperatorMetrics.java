@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.controller.cluster.Caches;
+import dev.claudejob.controller.kube.AccessCheck;
 import dev.claudejob.controller.run.RunMetrics;
 import dev.claudejob.core.Times;
 import dev.claudejob.core.status.Cost;
@@ -21,9 +22,11 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -37,11 +40,13 @@ public final class OperatorMetrics implements Metrics, RunMetrics {
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final AtomicInteger leader = new AtomicInteger();
     private final StateGauges gauges;
+    private final Supplier<List<AccessCheck.Missing>> missingAccess;
     private final Timer startLag = Timer.builder("claudejob.start.lag")
             .serviceLevelObjectives(LAG_BUCKETS)
             .register(registry);
 
-    public OperatorMetrics(Caches caches) {
+    public OperatorMetrics(Caches caches, Supplier<List<AccessCheck.Missing>> missingAccess) {
+        this.missingAccess = missingAccess;
         new JvmMemoryMetrics().bindTo(registry);
         Gauge.builder("claudejob.leader", leader::get).register(registry);
         gauges = new StateGauges(caches, registry);
@@ -52,6 +57,7 @@ public final class OperatorMetrics implements Metrics, RunMetrics {
     }
 
     public synchronized String scrape(Instant now) {
+        gauges.refreshAccess(missingAccess.get());
         if (leader.get() == 1) {
             gauges.refresh(now);
         }

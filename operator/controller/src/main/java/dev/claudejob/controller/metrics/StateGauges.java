@@ -7,7 +7,9 @@ import dev.claudejob.api.job.Notifications;
 import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.run.SlackUse;
 import dev.claudejob.controller.cluster.Caches;
-import dev.claudejob.controller.cluster.Metadata;
+import dev.claudejob.controller.cluster.Owners;
+import dev.claudejob.controller.cluster.ResourceCache;
+import dev.claudejob.controller.kube.AccessCheck;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
 import io.fabric8.kubernetes.api.model.Condition;
@@ -19,12 +21,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Gauges read from status at each scrape. Unlike counters they survive a restart, so the alerts rest on them. */
 final class StateGauges {
-    private static final Map<String, Reason> RUN_REASONS =
+    private static final Map<String, Reason> REASONS =
             Stream.of(Reason.values()).collect(Collectors.toMap(Reason::name, reason -> reason));
 
     private final Caches caches;
@@ -36,8 +39,16 @@ final class StateGauges {
         this.registry = registry;
     }
 
+    void refreshAccess(List<AccessCheck.Missing> missing) {
+        show(
+                "claudejob.access.missing",
+                missing.stream().map(one -> row(Tags.of("namespace", one.namespace(), "what", one.what()), 1)));
+    }
+
     void refresh(Instant now) {
-        List<ClaudeRun> active = caches.activeRuns();
+        List<ClaudeRun> active = caches.activeRuns().stream()
+                .filter(run -> run.unreadableStatus() == null)
+                .toList();
         show(
                 "claudejob.runs.active",
                 Stream.of(Phase.Pending, Phase.Running, Phase.Waiting)
@@ -47,7 +58,7 @@ final class StateGauges {
         Map<Tags, SlackUse> tightest = new HashMap<>();
         for (ClaudeRun run : active) {
             // Only a run whose spec is valid stays unfinished once it has been seen.
-            Metadata.owner(run)
+            Owners.owner(run)
                     .filter(_ -> run.hasStoredStatus())
                     .ifPresent(owner -> tightest.merge(
                             tags(run.namespace(), owner.getKind(), owner.getName())
@@ -72,9 +83,11 @@ final class StateGauges {
                                 .map(time -> row(tags(job), (double) time.getEpochSecond()))));
         show(
                 "claudejob.failing",
-                Stream.concat(
-                        caches.jobs.all().flatMap(job -> failing(job, job.status())),
-                        caches.suites.all().flatMap(suite -> failing(suite, suite.status()))));
+                Stream.of(
+                                unreadable(),
+                                caches.jobs.all().flatMap(job -> failing(job, job.status())),
+                                caches.suites.all().flatMap(suite -> failing(suite, suite.status())))
+                        .flatMap(Function.identity()));
         show(
                 "claudejob.notifications.pending",
                 caches
@@ -87,6 +100,16 @@ final class StateGauges {
                         .map(target -> row(Tags.of("target", target.getKey()), (double) target.getValue())));
     }
 
+    private Stream<MultiGauge.Row<?>> unreadable() {
+        return Stream.of(caches.jobs, caches.suites, caches.runs)
+                .<Resource<?, ?>>flatMap(ResourceCache::all)
+                .filter(resource -> resource.unreadableStatus() != null)
+                .map(resource -> row(
+                        tags(resource)
+                                .and("reason", Reason.StatusUnreadable.name(), "class", Reason.Kind.NeedsPerson.name()),
+                        1));
+    }
+
     /** A problem of its own, or else a last run that did not succeed. */
     private static Stream<MultiGauge.Row<?>> failing(Resource<?, ?> owner, OwnerStatus status) {
         Optional<String> lastRun = Conditions.find(status.conditions(), Conditions.LAST_RUN_SUCCEEDED)
@@ -94,9 +117,7 @@ final class StateGauges {
                 .map(Condition::getReason);
         Optional<String> problem = Conditions.problem(status.conditions()).map(Condition::getReason);
         return problem.or(() -> lastRun).stream().map(reason -> {
-            Reason.Kind kind = problem.isPresent()
-                    ? Reason.Kind.NeedsPerson
-                    : RUN_REASONS.getOrDefault(reason, Reason.CheckFailed).kind();
+            Reason.Kind kind = REASONS.getOrDefault(reason, Reason.CheckFailed).kind();
             return row(tags(owner).and("reason", reason, "class", kind.name()), 1);
         });
     }

@@ -4,57 +4,98 @@ import dev.claudejob.api.Lists;
 import dev.claudejob.api.job.Notifications;
 import dev.claudejob.api.job.Notifications.Notice;
 import dev.claudejob.api.run.RunStatus;
+import dev.claudejob.core.Times;
 import dev.claudejob.core.status.Phase;
+import dev.claudejob.core.status.Reason;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Decides who is told of a job's finished runs. */
+/** Decides who is told what of one job. */
 public final class Notices {
     /** Status must stay small while a target is down for days. The oldest go first. */
     private static final int MAX_PENDING = 64;
 
     private static final int MAX_DOWNSTREAM = 20;
 
-    private Notices() {}
+    private final List<String> targets;
+    private final List<String> downstream;
+    private final List<Notice> pending;
+    private final List<Notice> rejected;
+    private final Set<String> alerted;
+    private final Set<String> informed;
+    private final Set<String> stalled;
 
-    public static Notifications after(
-            Notifications before, List<RunStatus> finished, List<String> targets, List<String> downstream) {
-        List<Notice> pending = new ArrayList<>(before.pending());
+    public Notices(Notifications before, List<String> targets, List<String> downstream) {
+        this.targets = targets;
+        this.downstream = downstream.stream().limit(MAX_DOWNSTREAM).toList();
+        pending = new ArrayList<>(before.pending());
         pending.removeIf(notice -> !targets.contains(notice.target()));
-        Set<String> alerted = new TreeSet<>(before.alerted());
-        Set<String> informed = new TreeSet<>(before.informed());
-        for (RunStatus run : finished) {
-            informed.clear();
-            if (run.phase() == Phase.Succeeded) {
-                targets.stream()
-                        .filter(alerted::contains)
-                        .forEach(target -> pending.add(notice(target, run, List.of())));
-                alerted.clear();
-                continue;
-            }
-            informed.addAll(
-                    run.upstream() == null
-                            ? List.of()
-                            : Lists.orEmpty(run.upstream().informed()));
-            for (String target : targets) {
-                if (informed.add(target)) {
-                    pending.add(notice(
-                            target,
-                            run,
-                            downstream.stream().limit(MAX_DOWNSTREAM).toList()));
-                    alerted.add(target);
-                }
+        rejected = before.rejected().stream()
+                .filter(notice -> targets.contains(notice.target()))
+                .toList();
+        alerted = new TreeSet<>(before.alerted());
+        informed = new TreeSet<>(before.informed());
+        stalled = new TreeSet<>(before.stalled());
+    }
+
+    public void runEnded(RunStatus run) {
+        informed.clear();
+        if (run.phase() == Phase.Succeeded) {
+            targets.stream().filter(alerted::contains).forEach(target -> pending.add(about(run, target, List.of())));
+            alerted.clear();
+            return;
+        }
+        informed.addAll(
+                run.upstream() == null
+                        ? List.of()
+                        : Lists.orEmpty(run.upstream().informed()));
+        informed.addAll(run.reason() == Reason.NotEnoughTime ? stalled : Set.of());
+        for (String target : targets) {
+            if (informed.add(target)) {
+                pending.add(about(run, target, downstream));
+                alerted.add(target);
             }
         }
+    }
+
+    public void jobStalled(Reason reason, String message, Instant now) {
+        for (String target : targets) {
+            if (stalled.add(target)) {
+                pending.add(new Notice(
+                        target, null, Phase.Failed, reason, message, Times.wholeSeconds(now), null, downstream, null));
+            }
+        }
+    }
+
+    public void jobCanRun(Reason reason, Instant now) {
+        targets.stream()
+                .filter(stalled::contains)
+                .forEach(target -> pending.add(new Notice(
+                        target,
+                        null,
+                        Phase.Succeeded,
+                        reason,
+                        "The job can run again.",
+                        Times.wholeSeconds(now),
+                        null,
+                        List.of(),
+                        null)));
+        stalled.clear();
+    }
+
+    public Notifications toSend() {
         return new Notifications(
                 List.copyOf(pending.subList(Math.max(0, pending.size() - MAX_PENDING), pending.size())),
                 List.copyOf(alerted),
-                List.copyOf(informed));
+                List.copyOf(informed),
+                List.copyOf(stalled),
+                rejected);
     }
 
-    private static Notice notice(String target, RunStatus run, List<String> downstream) {
+    private static Notice about(RunStatus run, String target, List<String> affected) {
         return new Notice(
                 target,
                 run.name(),
@@ -63,7 +104,7 @@ public final class Notices {
                 run.message(),
                 run.completionTime(),
                 run.exhaustion() == null ? null : run.exhaustion().resetsAt(),
-                downstream,
+                affected,
                 null);
     }
 }

@@ -13,79 +13,114 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Posts jobs' pending notices without holding up a reconcile, in order for each target, until each is accepted. */
+/** Posts jobs' pending notices without holding up a reconcile, in order for each target, until each is accepted or rejected for good. */
 public final class Outbox {
     private static final long LONGEST_PAUSE_SECONDS = 300;
 
-    /** @param nextAt the end of time while a try is under way or has succeeded */
-    private record Try(
-            long number,
-            Instant nextAt,
-            boolean delivered,
-            @Nullable String error) {}
+    private enum Stage {
+        RESTING,
+        BOOKED,
+        SENDING,
+        DELIVERED,
+        REJECTED
+    }
+
+    /** @param dueAt the end of its rest, or its turn */
+    private record Delivery(
+            Stage stage,
+            Instant dueAt,
+            long failures,
+            @Nullable String error) {
+        Delivery at(Stage next, Instant due) {
+            return new Delivery(next, due, failures, error);
+        }
+    }
 
     private final Services services;
     private final Webhooks webhooks;
-    private final Map<String, Map<String, Try>> triesByJobUid = new ConcurrentHashMap<>();
+    private final Map<String, Map<String, Delivery>> deliveriesByJobUid = new ConcurrentHashMap<>();
+    private final Map<String, Turns> turnsByTarget = new ConcurrentHashMap<>();
 
     public Outbox(Services services, Webhooks webhooks) {
         this.services = services;
         this.webhooks = webhooks;
-        services.caches().jobs.onDelete(triesByJobUid::remove);
+        services.caches().jobs.onDelete(deliveriesByJobUid::remove);
     }
 
     /** The job's record, brought up to date with the tries made since it was written. */
     public Notifications undelivered(ClaudeJob job) {
         Notifications recorded = job.status().told();
-        Map<String, Try> tries = triesByJobUid.getOrDefault(job.getMetadata().getUid(), Map.of());
+        Map<String, Delivery> deliveries =
+                deliveriesByJobUid.getOrDefault(job.getMetadata().getUid(), Map.of());
         List<Notice> pending = new ArrayList<>();
+        List<Notice> rejected = new ArrayList<>(recorded.rejected());
         for (Notice notice : recorded.pending()) {
-            Try last = tries.get(notice.id());
-            if (last == null || !last.delivered) {
-                pending.add(last == null || last.error == null ? notice : notice.failing(last.error));
+            Delivery delivery = deliveries.get(notice.id());
+            Notice known = delivery == null || delivery.error == null ? notice : notice.failing(delivery.error);
+            if (delivery != null && delivery.stage == Stage.REJECTED) {
+                rejected.removeIf(earlier -> earlier.target().equals(notice.target()));
+                rejected.add(known);
+            } else if (delivery == null || delivery.stage != Stage.DELIVERED) {
+                pending.add(known);
             }
         }
-        return new Notifications(pending, recorded.alerted(), recorded.informed());
+        return new Notifications(pending, recorded.alerted(), recorded.informed(), recorded.stalled(), rejected);
     }
 
-    /** @return when a notice that has failed is due again */
+    /** @return when the next notice is due */
     public Optional<Instant> deliver(ClaudeJob job, List<Notice> pending, Instant now) {
         if (pending.isEmpty()) {
-            triesByJobUid.remove(job.getMetadata().getUid());
+            deliveriesByJobUid.remove(job.getMetadata().getUid());
             return Optional.empty();
         }
-        Map<String, Try> tries =
-                triesByJobUid.computeIfAbsent(job.getMetadata().getUid(), _ -> new ConcurrentHashMap<>());
-        tries.keySet().retainAll(pending.stream().map(Notice::id).toList());
+        Map<String, Delivery> deliveries =
+                deliveriesByJobUid.computeIfAbsent(job.getMetadata().getUid(), _ -> new ConcurrentHashMap<>());
+        deliveries.keySet().retainAll(pending.stream().map(Notice::id).toList());
         Set<String> served = new HashSet<>();
         for (Notice notice : pending) {
-            Try last = tries.getOrDefault(notice.id(), new Try(0, now, false, null));
-            Format format = services.settings().notifyTargets().get(notice.target());
-            if (served.add(notice.target()) && Times.reached(now, last.nextAt)) {
-                tries.put(notice.id(), new Try(last.number + 1, Instant.MAX, false, last.error));
-                var _ = (format == null
-                                ? CompletableFuture.completedFuture(
-                                        Optional.of("the chart's notify.targets does not declare it"))
-                                : webhooks.post(notice.target(), format.body(job, notice)))
-                        .thenAccept(error -> {
-                            Instant again = services.clock()
-                                    .instant()
-                                    .plusSeconds(Math.min(2L << Math.min(last.number, 20), LONGEST_PAUSE_SECONDS));
-                            tries.put(
-                                    notice.id(),
-                                    new Try(
-                                            last.number + 1,
-                                            error.isEmpty() ? Instant.MAX : again,
-                                            error.isEmpty(),
-                                            error.orElse(null)));
-                            services.caches().jobs.wake(job.namespace(), job.name());
-                        });
+            Delivery delivery = deliveries.getOrDefault(notice.id(), new Delivery(Stage.RESTING, now, 0, null));
+            if (served.add(notice.target()) && Times.reached(now, delivery.dueAt)) {
+                advance(job, notice, delivery, now, next -> deliveries.put(notice.id(), next));
             }
         }
-        return tries.values().stream().map(Try::nextAt).min(Comparator.naturalOrder());
+        return deliveries.values().stream()
+                .map(Delivery::dueAt)
+                .filter(due -> !due.equals(Instant.MAX))
+                .min(Comparator.naturalOrder());
+    }
+
+    private void advance(ClaudeJob job, Notice notice, Delivery delivery, Instant now, Consumer<Delivery> keep) {
+        Format format = services.settings().notifyTargets().get(notice.target());
+        if (format == null) {
+            keep.accept(new Delivery(Stage.RESTING, Instant.MAX, 0, "the chart's notify.targets does not declare it"));
+            services.caches().jobs.wake(job);
+            return;
+        }
+        Turns turns = turnsByTarget.computeIfAbsent(notice.target(), _ -> new Turns(format.pace));
+        Instant turn = delivery.stage == Stage.BOOKED ? now : turns.book(now);
+        Optional<Instant> later = turn.isAfter(now) ? Optional.of(turn) : turns.take(now);
+        keep.accept(later.map(at -> delivery.at(Stage.BOOKED, at)).orElse(delivery.at(Stage.SENDING, Instant.MAX)));
+        if (later.isEmpty()) {
+            var _ = webhooks.post(notice.target(), format.body(job, notice)).thenAccept(reply -> {
+                Instant answered = services.clock().instant();
+                turns.answered(answered, reply.retryAfter());
+                keep.accept(after(delivery, reply, answered));
+                services.caches().jobs.wake(job);
+            });
+        }
+    }
+
+    private static Delivery after(Delivery before, Webhooks.Reply reply, Instant now) {
+        if (reply.accepted()) {
+            return before.at(Stage.DELIVERED, Instant.MAX);
+        }
+        long pauseSeconds = Math.min(2L << Math.min(before.failures, 20), LONGEST_PAUSE_SECONDS);
+        return reply.rejectsTheMessage()
+                ? new Delivery(Stage.REJECTED, Instant.MAX, before.failures + 1, reply.error())
+                : new Delivery(Stage.RESTING, now.plusSeconds(pauseSeconds), before.failures + 1, reply.error());
     }
 }

@@ -4,7 +4,6 @@ import dev.claudejob.api.Fields;
 import dev.claudejob.api.Names;
 import dev.claudejob.api.OwnerStatus;
 import dev.claudejob.api.Resource;
-import dev.claudejob.controller.cluster.Metadata;
 import dev.claudejob.core.schedule.DeadlineRule;
 import dev.claudejob.core.schedule.GoDuration;
 import dev.claudejob.core.schedule.Schedule;
@@ -28,7 +27,7 @@ public record Slots(
     /** The latest slot since the one that status promised. After a suspension none was promised, so none is owed. */
     public Optional<Instant> due(Instant now) {
         boolean neverSeenOrEdited = recorded.observedGeneration() < 0 && owner.generation() == 1;
-        Instant from = neverSeenOrEdited ? Metadata.createdAt(owner).plusSeconds(1) : recorded.nextRunTime();
+        Instant from = neverSeenOrEdited ? owner.createdAt().plusSeconds(1) : recorded.nextRunTime();
         if (schedule == null || from == null) {
             return Optional.empty();
         }

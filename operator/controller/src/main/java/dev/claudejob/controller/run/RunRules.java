@@ -8,6 +8,7 @@ import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.Report;
 import dev.claudejob.core.status.StatusSummary;
+import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -64,14 +65,22 @@ final class RunRules {
             return snapshot.show(StatusSummary.STARTING, recheckAt);
         }
         return new RunDecision.Show(
-                silent ? report.with(unheard(report.summary(), pod)) : report, snapshot.placement(), recheckAt);
+                silent || pod.logRefusal() == HttpURLConnection.HTTP_FORBIDDEN
+                        ? report.with(unheard(report.summary(), pod))
+                        : report,
+                snapshot.placement(),
+                recheckAt);
     }
 
     private static StatusSummary unheard(StatusSummary last, RunSnapshot.Observed pod) {
         return StatusSummary.of(
                 last.phase(),
                 last.reason(),
-                "Nothing has been heard from the pod since %s; it may still be working, so it is not replaced. Check its node."
-                        .formatted(Times.wholeSeconds(pod.silentSince())));
+                pod.logRefusal() == HttpURLConnection.HTTP_FORBIDDEN
+                        ? "The operator may not read the pod's log (403), so this status lags until the pod ends; give its Role the right to get pods/log."
+                        : "Nothing has been heard from the pod since %s%s; it may still be working, so it is not replaced. Check its node."
+                                .formatted(
+                                        Times.wholeSeconds(pod.silentSince()),
+                                        pod.logRefusal() == 0 ? "" : " (its log gives HTTP " + pod.logRefusal() + ")"));
     }
 }

@@ -6,7 +6,6 @@ import dev.claudejob.api.job.ValidJob;
 import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.run.Placement;
 import dev.claudejob.api.run.PodTrouble;
-import dev.claudejob.controller.cluster.Metadata;
 import dev.claudejob.controller.run.admission.Admission;
 import dev.claudejob.controller.run.admission.Neighbours;
 import dev.claudejob.controller.run.observe.PodFacts;
@@ -32,12 +31,14 @@ public record RunSnapshot(
     /**
      * @param heard the newest state line, from the log or the termination message
      * @param silentSince when the log last gave anything, or when this operator began to listen
+     * @param logRefusal the HTTP status with which its log is refused, or 0
      * @param warning the latest event about its volumes, fetched only for a pod that is slow to start
      */
     public record Observed(
             PodFacts facts,
             @Nullable Report heard,
             Instant silentSince,
+            int logRefusal,
             @Nullable PodTrouble warning) {}
 
     public Window window() {
@@ -47,9 +48,7 @@ public record RunSnapshot(
     /** When to stop waiting for another run. After downtime that one may have ended unrecorded, so even a run with no slack waits a moment. */
     public Instant patienceEnd() {
         return Times.earlier(
-                Times.later(
-                        window().slackEnd(Duration.ZERO),
-                        Metadata.createdAt(run).plus(Admission.RECHECK)),
+                Times.later(window().slackEnd(Duration.ZERO), run.createdAt().plus(Admission.RECHECK)),
                 window().latestStart(false));
     }
 

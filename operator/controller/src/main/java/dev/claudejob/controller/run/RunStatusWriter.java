@@ -1,9 +1,11 @@
 package dev.claudejob.controller.run;
 
+import dev.claudejob.api.Conditions;
+import dev.claudejob.api.Lists;
 import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.controller.Services;
-import dev.claudejob.controller.cluster.Metadata;
+import dev.claudejob.controller.cluster.Owners;
 import dev.claudejob.core.status.Progress;
 import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.Report;
@@ -22,6 +24,7 @@ record RunStatusWriter(Services services, RunMetrics metrics) {
     void write(ClaudeRun run, RunStatus fresh, Instant now) {
         RunStatus before = run.status();
         if (run.hasStoredStatus()
+                && Conditions.problem(Lists.orEmpty(before.conditions())).isEmpty()
                 && Objects.equals(before.observedGeneration(), run.generation())
                 && !worthAWrite(before, fresh)) {
             return;
@@ -59,10 +62,10 @@ record RunStatusWriter(Services services, RunMetrics metrics) {
         }
         LOG.info("{}/{}: {}/{}", run.namespace(), run.name(), status.phase(), status.reason());
 
-        services.events().emit(run.namespace(), Metadata.reference(run), status.reason(), status.message(), now);
+        services.events().emit(run.namespace(), Owners.reference(run), status.reason(), status.message(), now);
         // A suite would be buried under its runs' events.
         if (run.getSpec() != null && run.getSpec().origin().suite() == null) {
-            Metadata.owner(run)
+            Owners.owner(run)
                     .ifPresent(job -> services.events()
                             .emit(run.namespace(), job, status.reason(), run.name() + ": " + status.message(), now));
         }

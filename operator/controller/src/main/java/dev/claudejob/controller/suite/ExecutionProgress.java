@@ -34,6 +34,7 @@ final class ExecutionProgress {
     private static final Duration BLIND_HOLD = Duration.ofMinutes(10);
 
     private static final int KEPT_FOR_REVERTS = 5000;
+    private static final int MAX_PAID_TRIES = 3;
 
     final Scoreboard board;
     final List<ClaudeRun> active = new ArrayList<>();
@@ -79,12 +80,8 @@ final class ExecutionProgress {
         spentUSD = execution.spentUSD();
         unreportedUSD = execution.unreportedUSD();
         hold = execution.hold();
-        Set<String> deleted = new HashSet<>(recorded.activeRuns());
-        for (ClaudeRun run : snapshot.runs()) {
-            deleted.remove(run.name());
-            add(run);
-        }
-        unreportedUSD += deleted.size() * reservation();
+        snapshot.runs().forEach(this::add);
+        unreportedUSD += snapshot.owned().vanished().size() * reservation();
     }
 
     /** Takes a run that is newer than all it has. */
@@ -97,20 +94,28 @@ final class ExecutionProgress {
             if (commit == null && keys.contains(trial.caseKey())) {
                 commit = run.status().commit();
             }
-            if (run.finished() && snapshot.suite().status().awaits(run)) {
+            if (run.finished() && snapshot.owned().uncounted(run)) {
                 count(trial, run.status());
             } else if (run.finished()) {
-                recall(trial, run.status());
+                recall(trial, run);
             }
         });
     }
 
     private void count(Trial trial, RunStatus run) {
-        board.put(trial, board.get(trial).after(run));
+        Mark mark = board.get(trial).after(run);
+        // Whatever the cause, an error that costs money each time is not tried for as long as the deadline allows.
+        long paidTries = Math.min(
+                mark.errors(),
+                runs(trial).stream()
+                        .filter(tried -> tried.status().mayHaveCost())
+                        .count());
+        board.put(trial, paidTries >= MAX_PAID_TRIES ? Mark.GIVEN_UP : mark);
         double cost = cost(run);
         spentUSD += cost;
         boolean killed = run.reason() == Reason.PodLost
                 || run.reason() == Reason.OutOfMemory
+                || run.reason() == Reason.DiskFull
                 || (run.costUSD() == null && run.report().progress().work().turns() > 0);
         unreportedUSD += killed && run.attempts() != null ? Math.max(0, reservation() - cost) : 0;
         Instant until = heldUntil(run);
@@ -119,10 +124,12 @@ final class ExecutionProgress {
         }
     }
 
-    /** An edit that is reverted finds the scores of its earlier runs. */
-    private void recall(Trial trial, RunStatus run) {
-        Mark mark = Mark.UNTRIED.after(run);
-        if (mark.scored() && !board.get(trial).scored() && Objects.equals(run.commit(), commit)) {
+    /** An edit that is reverted finds the scores of its earlier runs, and a suite those of its orphans. */
+    private void recall(Trial trial, ClaudeRun run) {
+        Mark mark = Mark.UNTRIED.after(run.status());
+        boolean comparable = mark.scored() && Objects.equals(run.status().commit(), commit);
+        boolean mayHaveRun = run.ownerless() && run.status().reason() == Reason.NotRecorded;
+        if (!board.get(trial).scored() && (comparable || mayHaveRun)) {
             board.put(trial, mark);
         }
     }
@@ -172,6 +179,14 @@ final class ExecutionProgress {
         return runsByTrial.getOrDefault(trial, List.of());
     }
 
+    /** Of the trial's finished tries. */
+    Optional<RunStatus> outcome(Trial trial) {
+        return Trial.outcome(runs(trial).stream()
+                .filter(ClaudeRun::finished)
+                .map(ClaudeRun::status)
+                .toList());
+    }
+
     double costUSD() {
         return Cost.round(spentUSD
                 + active.stream().mapToDouble(run -> cost(run.status())).sum());
@@ -197,9 +212,12 @@ final class ExecutionProgress {
         for (Trial trial : snapshot.valid().trials()) {
             List<ClaudeRun> tries = runs(trial);
             tries.forEach(run -> current.add(run.name()));
+            String telling = outcome(trial).map(RunStatus::name).orElse("");
             tries.stream()
                     .limit(Math.max(0, tries.size() - 1))
-                    .filter(run -> run.finished() && run.status().costUSD() == null)
+                    .filter(run -> run.finished()
+                            && !run.status().mayHaveCost()
+                            && !run.name().equals(telling))
                     .forEach(surplus::add);
         }
         Map<Boolean, List<ClaudeRun>> othersByExecution = snapshot.runs().reversed().stream()

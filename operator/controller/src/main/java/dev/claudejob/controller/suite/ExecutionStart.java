@@ -37,8 +37,17 @@ record ExecutionStart(
         Instant seen = Times.wholeSeconds(now);
         boolean edited = last == null
                 || last.generation() != suite.generation()
-                || !last.keys().equals(valid.keys());
-        Optional<String> request = suite.requestAfter(status.lastRequest()).filter(_ -> !status.underWay());
+                || !(status.underWay() ? last.keys().equals(valid.keys()) : valid.ranIn(last));
+        long orphaned = SuiteSnapshot.lastExecution(snapshot.owned().orphans());
+        // Restored runs are continued, even if they come back after the suite has begun without them.
+        if (valid.schedule() == null
+                && (last == null || status.underWay())
+                && orphaned > (last == null ? 0 : last.number())) {
+            return Optional.of(new ExecutionStart(
+                    fresh(snapshot, orphaned, seen, valid.deadline().deadlineFor(seen)), null, null, true));
+        }
+        Optional<String> request =
+                suite.requestAfter(snapshot.owned().answeredRequest()).filter(_ -> !status.underWay());
         if (request.isPresent()) {
             Instant deadline = Slots.requestedDeadline(suite, valid.schedule(), valid.deadline(), seen);
             Scoreboard board = Scoreboard.of(status);
@@ -101,22 +110,15 @@ record ExecutionStart(
             Instant start,
             Instant deadline,
             Execution.@Nullable Hold hold) {
-        List<String> keys = snapshot.valid().keys();
-        long generation = snapshot.suite().generation();
         if (continued == null) {
             Execution last = snapshot.suite().status().execution();
-            return new Execution(
-                    last == null ? 1 : last.number() + 1,
+            return fresh(
+                    snapshot,
+                    Math.max(last == null ? 0 : last.number(), SuiteSnapshot.lastExecution(snapshot.runs())) + 1,
                     start,
-                    deadline,
-                    null,
-                    generation,
-                    String.join("", keys),
-                    null,
-                    0,
-                    0,
-                    null);
+                    deadline);
         }
+        List<String> keys = snapshot.valid().keys();
         // A case that has survived the edit has the same repository, and its results must stay comparable.
         String commit = Collections.disjoint(new HashSet<>(continued.keys()), keys) ? null : continued.commit();
         return new Execution(
@@ -124,11 +126,25 @@ record ExecutionStart(
                 start,
                 deadline,
                 null,
-                generation,
+                snapshot.suite().generation(),
                 String.join("", keys),
                 commit,
                 continued.spentUSD(),
                 continued.unreportedUSD(),
                 hold);
+    }
+
+    private static Execution fresh(SuiteSnapshot snapshot, long number, Instant start, Instant deadline) {
+        return new Execution(
+                number,
+                start,
+                deadline,
+                null,
+                snapshot.suite().generation(),
+                String.join("", snapshot.valid().keys()),
+                null,
+                0,
+                0,
+                null);
     }
 }

@@ -82,11 +82,10 @@ final class Scores {
     private static String causes(ValidSuite suite, ExecutionProgress progress) {
         Map<String, Long> counts = suite.trials().stream()
                 .filter(trial -> !progress.board.get(trial).scored())
-                .map(progress::runs)
                 .collect(Collectors.groupingBy(
-                        tries -> tries.isEmpty()
-                                ? "not started in time"
-                                : tries.getLast().status().reason().name(),
+                        trial -> progress.outcome(trial)
+                                .map(run -> run.reason().name())
+                                .orElse("not started in time"),
                         TreeMap::new,
                         Collectors.counting()));
         return counts.entrySet().stream()

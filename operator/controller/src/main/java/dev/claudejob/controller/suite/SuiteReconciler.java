@@ -7,69 +7,53 @@ import dev.claudejob.api.InvalidSpecException;
 import dev.claudejob.api.Prompts;
 import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.suite.ClaudeSuite;
-import dev.claudejob.api.suite.SuiteSpec;
 import dev.claudejob.api.suite.SuiteStatus;
+import dev.claudejob.api.suite.Trial;
 import dev.claudejob.api.suite.ValidSuite;
 import dev.claudejob.controller.ResourceReconciler;
 import dev.claudejob.controller.Services;
-import dev.claudejob.controller.cluster.Metadata;
+import dev.claudejob.controller.cluster.Owners;
 import dev.claudejob.controller.owner.OwnedRuns;
 import dev.claudejob.controller.owner.Problem;
+import dev.claudejob.controller.owner.PromptMemo;
 import dev.claudejob.controller.owner.Slots;
 import dev.claudejob.core.Times;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Instant;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** Gives a suite's trials their runs, and keeps its scores. */
 public final class SuiteReconciler implements ResourceReconciler<ClaudeSuite> {
 
-    /** Checking and hashing 1,000 cases is too much to repeat each time that a run changes. */
-    private record Checked(long generation, Instant goodUntil, ValidSuite suite) {}
-
     private final Services services;
-    private final Map<String, Checked> checkedByUid = new ConcurrentHashMap<>();
+    private final PromptMemo<ValidSuite> checked;
 
     public SuiteReconciler(Services services) {
         this.services = services;
-        services.caches().suites.onDelete(checkedByUid::remove);
+        checked = new PromptMemo<>(services, services.caches().suites);
     }
 
     @Override
     public Optional<Instant> reconcile(ClaudeSuite suite, Instant now) {
-        if (suite.statusIsUnreadable()) {
-            return Optional.empty();
-        }
-        Checked checked;
+        PromptMemo.Entry<ValidSuite> entry;
         try {
-            checked = check(suite, now);
+            services.settings().refuseOwnNamespace(suite);
+            Slots.requestedDuration(suite);
+            entry = checked.get(
+                    suite,
+                    now,
+                    prompts -> ValidSuite.of(
+                            services.whole(ClaudeSuite.class, suite).readableSpec(), prompts));
         } catch (InvalidSpecException e) {
             write(suite, SuiteReport.invalid(suite, Problem.of(e), now), now);
             return Optional.of(now.plus(Problem.RECHECK));
         }
-        Instant recheckAt = advance(
-                new SuiteSnapshot(suite, checked.suite, OwnedRuns.gather(services, suite, suite.status())), now);
-        return Optional.of(Times.earlier(recheckAt, checked.goodUntil));
-    }
-
-    private Checked check(ClaudeSuite suite, Instant now) {
-        services.settings().refuseOwnNamespace(suite);
-        Slots.requestedDuration(suite);
-        Checked checked = checkedByUid.get(suite.getMetadata().getUid());
-        if (checked == null || checked.generation != suite.generation() || Times.reached(now, checked.goodUntil)) {
-            SuiteSpec spec = suite.readableSpec();
-            boolean readsConfigMaps = spec.cases().stream().anyMatch(one -> one.promptFrom() != null);
-            checked = new Checked(
-                    suite.generation(),
-                    readsConfigMaps ? now.plus(Prompts.RECHECK) : Instant.MAX,
-                    ValidSuite.of(spec, services.prompts(suite.namespace())));
-            checkedByUid.put(suite.getMetadata().getUid(), checked);
-        }
-        return checked;
+        OwnedRuns owned = OwnedRuns.gather(services, suite, suite.status(), now);
+        var snapshot =
+                new SuiteSnapshot(suite, entry.value().following(suite.status().execution(), owned.runs()), owned);
+        return Optional.of(Times.earlier(advance(snapshot, now), entry.recheckAt()));
     }
 
     /** @return when to look again */
@@ -92,6 +76,7 @@ public final class SuiteReconciler implements ResourceReconciler<ClaudeSuite> {
         if (!snapshot.suite().status().underWay()) {
             SuiteStatus status = SuiteReport.idle(snapshot, now);
             write(snapshot.suite(), status, now);
+            snapshot.owned().adopt(services);
             return requireNonNullElse(status.nextRunTime(), Instant.MAX);
         }
         return execute(snapshot, now);
@@ -103,13 +88,16 @@ public final class SuiteReconciler implements ResourceReconciler<ClaudeSuite> {
         ExecutionProgress progress = ExecutionProgress.of(snapshot);
         SuiteStep step = SuiteRules.decide(snapshot, progress, now);
         Problem problem = null;
-        if (step.start() != null) {
-            services.confirmCurrent(ClaudeSuite.class, snapshot.suite());
-        }
+        ClaudeSuite suite =
+                step.start() == null ? snapshot.suite() : services.confirmCurrent(ClaudeSuite.class, snapshot.suite());
+        Prompts prompts = services.prompts(suite.namespace());
         try {
             while (step.start() != null) {
+                Trial trial = step.start();
+                ValidSuite.Work work = checked.read(
+                        suite, () -> gathered.valid().work(suite.getSpec(), prompts, trial, progress.window()));
                 ClaudeRun run = services.createOrFind(
-                        ClaudeRun.class, SuiteRuns.next(snapshot, progress, step.start(), now), snapshot.suite());
+                        ClaudeRun.class, SuiteRuns.next(snapshot, progress, trial, work, now), suite);
                 snapshot = snapshot.plus(run);
                 progress.add(run);
                 step = SuiteRules.decide(snapshot, progress, now);
@@ -118,6 +106,7 @@ public final class SuiteReconciler implements ResourceReconciler<ClaudeSuite> {
             problem = Problem.ofRefusedRun(e);
         }
         write(snapshot.suite(), SuiteReport.executing(snapshot, progress, null, step, problem, now), now);
+        snapshot.owned().adopt(services);
         progress.surplus().forEach(services.api()::delete);
         // A request or a slot may have been waiting for the end.
         return step.phase().finished()
@@ -133,7 +122,7 @@ public final class SuiteReconciler implements ResourceReconciler<ClaudeSuite> {
         Reason reason = requireNonNull(status.reason());
         if (reason != suite.status().reason()) {
             services.events()
-                    .emit(suite.namespace(), Metadata.reference(suite), reason, requireNonNull(status.message()), now);
+                    .emit(suite.namespace(), Owners.reference(suite), reason, requireNonNull(status.message()), now);
         }
     }
 }

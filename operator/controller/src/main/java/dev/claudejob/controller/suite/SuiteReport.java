@@ -8,7 +8,6 @@ import dev.claudejob.api.suite.Scoreboard;
 import dev.claudejob.api.suite.SuiteStatus;
 import dev.claudejob.api.suite.SuiteStatus.CellStatus;
 import dev.claudejob.api.suite.ValidSuite;
-import dev.claudejob.controller.owner.OwnedRuns;
 import dev.claudejob.controller.owner.Problem;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
@@ -58,9 +57,9 @@ final class SuiteReport {
                 ended ? progress.execution().endedAt(now) : progress.execution(),
                 ExecutionStart.slots(snapshot, lastSlot).next(now),
                 lastSlot,
-                start == null || start.request() == null ? recorded.lastRequest() : start.request(),
+                start == null || start.request() == null ? snapshot.owned().answeredRequest() : start.request(),
                 progress.active.stream().map(ClaudeRun::name).toList(),
-                OwnedRuns.count(snapshot.runs(), recorded));
+                snapshot.owned().count());
     }
 
     /** Between executions the scores stay as they ended, whatever is edited. */
@@ -93,7 +92,9 @@ final class SuiteReport {
                 state.phase(),
                 state.reason(),
                 state.message(),
-                ExecutionStart.slots(snapshot, recorded.lastScheduleTime()).next(now));
+                ExecutionStart.slots(snapshot, recorded.lastScheduleTime()).next(now),
+                snapshot.owned().answeredRequest(),
+                snapshot.owned().count());
     }
 
     private static Phase phaseOf(Condition verdict) {
@@ -106,7 +107,15 @@ final class SuiteReport {
     static SuiteStatus invalid(ClaudeSuite suite, Problem problem, Instant now) {
         var conditions = new Conditions(suite.status().conditions(), suite.generation(), now)
                 .setHealth(Health.Stalled, problem.reason(), problem.message());
-        return restated(suite, conditions, suite.status().phase(), problem.reason(), problem.message(), null);
+        return restated(
+                suite,
+                conditions,
+                suite.status().phase(),
+                problem.reason(),
+                problem.message(),
+                null,
+                suite.status().lastRequest(),
+                suite.status().runCount());
     }
 
     private static void setHealth(Conditions conditions, ValidSuite suite, Phase phase, Reason reason, String message) {
@@ -127,7 +136,9 @@ final class SuiteReport {
             @Nullable Phase phase,
             Reason reason,
             String message,
-            @Nullable Instant nextRunTime) {
+            @Nullable Instant nextRunTime,
+            @Nullable String lastRequest,
+            long runCount) {
         SuiteStatus was = suite.status();
         return new SuiteStatus(
                 suite.generation(),
@@ -144,9 +155,9 @@ final class SuiteReport {
                 was.execution(),
                 nextRunTime,
                 was.lastScheduleTime(),
-                was.lastRequest(),
+                lastRequest,
                 was.activeRuns(),
-                was.runCount());
+                runCount);
     }
 
     private static long sum(List<CellStatus> cells, ToLongFunction<CellStatus> count) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.run.RunStatus;
+import dev.claudejob.api.suite.Cell;
 import dev.claudejob.api.suite.Execution;
 import dev.claudejob.api.suite.Trial;
 import dev.claudejob.api.suite.ValidSuite;
@@ -16,6 +17,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Decides an execution's next step. The first rule that applies gives the reason. */
@@ -38,7 +40,10 @@ final class SuiteRules {
                 progress.window().slackEnd(Duration.ZERO),
                 execution.scheduledTime().plus(LEAST_TIME_TO_START));
         List<Trial> owed = progress.open();
+        Map<Cell, SharedFault> faults = SharedFault.byCell(suite, progress);
         List<Trial> open = owed.stream()
+                .filter(trial -> !faults.containsKey(trial.cell())
+                        || trial.equals(faults.get(trial.cell()).probe()))
                 .filter(trial -> Times.later(now, notBefore(trial, progress)).isBefore(lastStart))
                 .toList();
         // Without a schedule the deadline starts anew on resuming, so it cannot be missed meanwhile.
@@ -55,7 +60,11 @@ final class SuiteRules {
         }
         if (open.isEmpty()) {
             return progress.active.isEmpty()
-                    ? Scores.verdict(suite, progress)
+                    ? faults.values().stream()
+                            .filter(fault -> fault.probe() == null)
+                            .findFirst()
+                            .map(SharedFault::verdict)
+                            .orElseGet(() -> Scores.verdict(suite, progress))
                     : outage(progress).orElse(SuiteStep.working(progress.active, null, null));
         }
 

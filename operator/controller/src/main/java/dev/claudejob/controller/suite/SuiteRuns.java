@@ -1,7 +1,8 @@
 package dev.claudejob.controller.suite;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.claudejob.api.job.ContentHash;
-import dev.claudejob.api.job.JobSpec;
 import dev.claudejob.api.job.ValidJob;
 import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.run.RunSpec;
@@ -19,16 +20,17 @@ import java.time.Instant;
 final class SuiteRuns {
     private SuiteRuns() {}
 
-    static ClaudeRun next(SuiteSnapshot snapshot, ExecutionProgress progress, Trial trial, Instant now) {
+    static ClaudeRun next(
+            SuiteSnapshot snapshot, ExecutionProgress progress, Trial trial, ValidSuite.Work work, Instant now) {
         ClaudeSuite suite = snapshot.suite();
-        ValidSuite.Case one = snapshot.valid().caseOf(trial);
+
         Execution execution = progress.execution();
         Window window = progress.window();
-        JobSpec work = snapshot.valid().work(trial, window);
-        long number = OwnedRuns.count(snapshot.runs(), suite.status()) + 1;
+
+        long number = snapshot.owned().count() + 1;
         var place = new SuiteOrigin(
                 execution.number(),
-                one.spec().name(),
+                work.caseName(),
                 trial.caseKey(),
                 trial.repeat(),
                 snapshot.valid().caseTimeout(window).toSeconds(),
@@ -37,10 +39,11 @@ final class SuiteRuns {
                 RunSpec.Trigger.Suite,
                 number,
                 suite.generation(),
-                ContentHash.of(ValidJob.of(work), one.prompt()),
+                ContentHash.of(
+                        ValidJob.of(work.job()), requireNonNull(work.job().prompt())),
                 null,
                 place);
         return OwnedRuns.describe(
-                suite, new RunSpec(work, null, origin, Times.wholeSeconds(now), execution.deadline(), null));
+                suite, new RunSpec(work.job(), null, origin, Times.wholeSeconds(now), execution.deadline(), null));
     }
 }

@@ -10,6 +10,7 @@ import dev.claudejob.api.run.Placement;
 import dev.claudejob.api.run.RunSpec;
 import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.controller.Fixtures;
+import dev.claudejob.controller.cluster.Owners;
 import dev.claudejob.controller.run.admission.Neighbours;
 import dev.claudejob.controller.run.observe.PodFacts;
 import dev.claudejob.controller.run.pod.Plans;
@@ -88,7 +89,6 @@ class RunRulesTest {
     @CsvSource({
         "Error, 10, 06:00:00, Failed/PodLost",
         "Error, 1, 07:59:58, Failed/PodLost",
-        "OOMKilled, 1, 06:00:00, Failed/OutOfMemory",
         "StartError, 0, 05:00:01, Failed/PodCannotStart"
     })
     void someEndsGetNoNewPod(String containerReason, int attempts, String time, String expected) {
@@ -147,7 +147,7 @@ class RunRulesTest {
         var snapshot = new RunSnapshot(
                 run,
                 ValidJob.of(run.getSpec().template()),
-                new Neighbours(List.of(), Map.of(), Set.of(), List.of(), List.of()),
+                new Neighbours(true, List.of(), Map.of(), Set.of(), List.of(), List.of()),
                 observed(RUNNING, report(1, 0, false), false));
         assertThat(snapshot.report().progress().work().toolCalls()).isEqualTo(5);
     }
@@ -170,7 +170,7 @@ class RunRulesTest {
                 new RunSnapshot(
                         run,
                         ValidJob.of(run.getSpec().template()),
-                        new Neighbours(siblings, Map.of(), Set.of(), List.of(), List.of()),
+                        new Neighbours(true, siblings, Map.of(), Set.of(), List.of(), List.of()),
                         pod),
                 at(time))) {
             case RunDecision.NewPod next -> next.resume() ? "NewPod resuming" : "NewPod";
@@ -196,7 +196,7 @@ class RunRulesTest {
         pod.getMetadata().setCreationTimestamp(at("05:00:00").toString());
         pod.getSpec().setNodeName("node");
         pod.setStatus(Fixtures.YAML.unmarshal("---\n{" + status + "}", PodStatus.class));
-        return new RunSnapshot.Observed(new PodFacts(pod), heard, at("05:00:00"), null);
+        return new RunSnapshot.Observed(new PodFacts(pod), heard, at("05:00:00"), 0, null);
     }
 
     private static Report report(int attempts, int toolCalls, boolean settled) {
@@ -216,6 +216,7 @@ class RunRulesTest {
                 .withNamespace("ns")
                 .withName(name)
                 .withUid(name)
+                .withOwnerReferences(Owners.reference(Fixtures.job("")))
                 .withCreationTimestamp(at("05:00:00").toString())
                 .build());
         JobSpec spec = Fixtures.job("deadline: {at: '08:00', expectedDuration: 1h}" + moreSpec)
@@ -228,5 +229,30 @@ class RunRulesTest {
                 at("08:00:00"),
                 null));
         return run;
+    }
+
+    @Test
+    void aSilentNodesLastLineDoesNotPassForTheWholeStory() {
+        RunSnapshot.Observed pod = observed("phase: Running, " + RUNNING, report(1, 0, false), false);
+
+        assertThat(message(pod, "08:00:00")).contains("after 0 tool calls; more may have run");
+    }
+
+    @Test
+    void aLogThatIsForbiddenIsNotBlamedOnTheNode() {
+        PodFacts pod = observed("phase: Running, " + RUNNING, null, false).facts();
+
+        assertThat(message(new RunSnapshot.Observed(pod, null, at("05:00:00"), 403, null), "05:01:00"))
+                .contains("pods/log")
+                .doesNotContain("node");
+    }
+
+    private String message(RunSnapshot.Observed pod, String time) {
+        var alone = new Neighbours(true, List.of(), Map.of(), Set.of(), List.of(), List.of());
+        RunDecision decision =
+                RunRules.decide(new RunSnapshot(run, ValidJob.of(run.getSpec().template()), alone, pod), at(time));
+        return (decision instanceof RunDecision.Show show ? show.report() : ((RunDecision.Finish) decision).report())
+                .summary()
+                .message();
     }
 }

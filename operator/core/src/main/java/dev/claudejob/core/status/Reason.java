@@ -18,6 +18,7 @@ public enum Reason {
     SpendLimit,
     ModelNotFound,
     InvalidRequest,
+    DiskFull,
     TlsError,
     InstallFailed,
     VersionMismatch,
@@ -27,22 +28,26 @@ public enum Reason {
     PermissionDenied,
     SubagentFailed,
     NoResult,
+    Refused,
     MaxTurns,
     CostLimit,
     CaseTimeout,
     DeadlineExceeded,
     OutOfMemory,
     PodLost,
+    ResumeFailed,
     Cancelled,
     NotEnoughTime,
     StillRunning,
     LockTimeout,
     UpstreamFailed,
+    NotRecorded,
     Scheduled,
     Suspended,
     WaitingForDownstream,
     InvalidSpec,
     RunRefused,
+    StatusUnreadable,
     BelowMinPassRate,
     ErrorsLeft;
 
@@ -76,8 +81,10 @@ public enum Reason {
                     VersionMismatch,
                     SetupFailed,
                     PodCannotStart,
+                    DiskFull,
                     InvalidSpec,
-                    RunRefused -> Kind.NeedsPerson;
+                    RunRefused,
+                    StatusUnreadable -> Kind.NeedsPerson;
             case CheckFailed,
                     PermissionDenied,
                     SubagentFailed,
@@ -86,10 +93,11 @@ public enum Reason {
                     CostLimit,
                     CaseTimeout,
                     DeadlineExceeded,
+                    Refused,
                     BelowMinPassRate,
                     ErrorsLeft -> Kind.WorkFailed;
-            case OutOfMemory, PodLost, Cancelled -> Kind.Stopped;
-            case NotEnoughTime, StillRunning, LockTimeout, UpstreamFailed -> Kind.Skipped;
+            case OutOfMemory, PodLost, ResumeFailed, Cancelled -> Kind.Stopped;
+            case NotEnoughTime, StillRunning, LockTimeout, UpstreamFailed, NotRecorded -> Kind.Skipped;
         };
     }
 

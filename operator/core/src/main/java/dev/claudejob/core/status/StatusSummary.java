@@ -18,6 +18,11 @@ public record StatusSummary(
     public static final StatusSummary STARTING =
             of(Phase.Pending, Reason.Starting, "The pod is starting and installing the CLI.");
 
+    public static final StatusSummary NOT_RECORDED = of(
+            Phase.Skipped,
+            Reason.NotRecorded,
+            "Not started: no job or suite has this run on record, so it was restored from a backup or made by hand, and its work may have been done; request a run if it is wanted.");
+
     public StatusSummary {
         message = Text.cut(message, MAX_MESSAGE_BYTES);
     }

@@ -25,6 +25,9 @@ public final class Admission {
 
     public static RunDecision decide(RunSnapshot snapshot, Instant now) {
 
+        if (!snapshot.neighbours().vouchedFor()) {
+            return snapshot.finish(StatusSummary.NOT_RECORDED, now);
+        }
         return previous(snapshot)
                 .map(blocker -> behind(blocker, snapshot, now))
                 .or(() -> Needs.obstacle(snapshot, now))

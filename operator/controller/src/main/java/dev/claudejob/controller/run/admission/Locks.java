@@ -1,9 +1,9 @@
 package dev.claudejob.controller.run.admission;
 
+import dev.claudejob.api.Names;
 import dev.claudejob.api.job.LockSpec;
 import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.run.LockStatus;
-import dev.claudejob.controller.cluster.Metadata;
 import dev.claudejob.controller.run.RunDecision;
 import dev.claudejob.controller.run.RunSnapshot;
 import dev.claudejob.controller.run.observe.PodFacts;
@@ -12,12 +12,12 @@ import dev.claudejob.core.Times;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.StatusSummary;
-import io.fabric8.kubernetes.api.model.OwnerReference;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Whether a run that is otherwise ready may take its lock. A run holds it from its first pod until its last has ended. */
 public final class Locks {
@@ -77,8 +77,7 @@ public final class Locks {
                 .filter(pod -> !new PodFacts(pod).ended()
                         && pod.getMetadata().getAnnotations().containsKey(Plans.PLAN_ANNOTATION)
                         && now.isBefore(Plans.read(pod).window().deadline()))
-                .flatMap(pod -> Metadata.owner(pod).stream())
-                .map(OwnerReference::getName)
+                .flatMap(pod -> Stream.ofNullable(pod.getMetadata().getLabels().get(Names.RUN_LABEL)))
                 .findFirst();
     }
 

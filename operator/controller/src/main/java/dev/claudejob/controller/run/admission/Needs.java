@@ -50,7 +50,8 @@ final class Needs {
                     ? new Finding.Undecided("has a new prompt to run")
                     : examine(
                             snapshot.neighbours().upstreams().get(name),
-                            snapshot.run().getSpec().scheduledTime())) {
+                            snapshot.run().getSpec().scheduledTime(),
+                            now)) {
                 case Finding.Met() -> {}
                 case Finding.Failed(String cause, List<String> informed) -> {
                     return Optional.of(
@@ -89,9 +90,12 @@ final class Needs {
                 snapshot.report().endedWith(verdict, now), snapshot.placement().behind(upstream));
     }
 
-    private static Finding examine(@Nullable ClaudeJob upstream, Instant mySlot) {
+    private static Finding examine(@Nullable ClaudeJob upstream, Instant mySlot, Instant now) {
         if (upstream == null) {
             return new Finding.Undecided("does not exist yet");
+        }
+        if (upstream.unreadableStatus() != null) {
+            return new Finding.Undecided("has a status that cannot be read");
         }
         if (upstream.status().observedGeneration() < upstream.generation()) {
             return new Finding.Undecided("has just been applied");
@@ -102,13 +106,15 @@ final class Needs {
                     upstream.readableSpec().schedule(),
                     Fields.zone(upstream.getSpec().timeZone()));
         } catch (InvalidSpecException e) {
-            return new Finding.Failed("is invalid: " + e.getMessage(), List.of());
+            return new Finding.Failed(
+                    "is invalid: " + e.getMessage(), upstream.status().told().stalled());
         }
         return schedule == null
                 ? oneOff(upstream)
                 : scheduled(
                         upstream,
-                        schedule.latest(mySlot.minus(LOOK_BACK), mySlot).orElse(mySlot));
+                        schedule.latest(mySlot.minus(LOOK_BACK), mySlot).orElse(mySlot),
+                        now);
     }
 
     private static Finding oneOff(ClaudeJob upstream) {
@@ -116,7 +122,11 @@ final class Needs {
         if (Conditions.holding(conditions, Health.Ready).isPresent()) {
             return new Finding.Met();
         }
-        if (Conditions.holding(conditions, Health.Reconciling).isPresent() || requested(upstream)) {
+        boolean refused = upstream.status().reason() == Reason.RunRefused;
+        if (Conditions.holding(conditions, Health.Reconciling).isPresent()
+                || !upstream.status().activeRuns().isEmpty()
+                || refused
+                || requested(upstream)) {
             return underWay(upstream.status());
         }
         return Conditions.holding(conditions, Health.Stalled)
@@ -124,14 +134,15 @@ final class Needs {
                 .orElse(new Finding.Failed("is suspended and has not run.", List.of()));
     }
 
-    private static Finding scheduled(ClaudeJob upstream, Instant slot) {
+    private static Finding scheduled(ClaudeJob upstream, Instant slot, Instant now) {
         JobStatus status = upstream.status();
         if (atOrAfter(status.lastSuccessfulSlot(), slot)) {
             return new Finding.Met();
         }
         boolean newestCounts =
                 status.lastRun() != null && atOrAfter(status.lastRun().scheduledTime(), slot);
-        boolean owed = status.nextRunTime() != null && !status.nextRunTime().isAfter(slot);
+        // A later slot counts too, once it is due.
+        boolean owed = status.nextRunTime() != null && Times.reached(now, status.nextRunTime());
 
         if ((newestCounts && !status.activeRuns().isEmpty()) || owed || requested(upstream)) {
             return underWay(status);
@@ -162,7 +173,7 @@ final class Needs {
                 status.lastRun() != null && status.lastRun().reason().name().equals(cause.getReason());
         return new Finding.Failed(
                 "did not succeed (%s). %s".formatted(cause.getReason(), cause.getMessage()),
-                ofARun ? status.told().informed() : List.of());
+                ofARun ? status.told().informed() : status.told().stalled());
     }
 
     private static boolean atOrAfter(@Nullable Instant time, Instant slot) {

@@ -9,7 +9,9 @@ import dev.claudejob.api.job.ValidJob;
 import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.controller.Services;
 import dev.claudejob.controller.cluster.Caches;
+import dev.claudejob.controller.owner.Provenance;
 import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +21,7 @@ import java.util.stream.Collectors;
 /**
  * The other resources that a run's fate depends on.
  *
+ * @param vouchedFor whether its job or suite created it
  * @param siblings the job's other unfinished runs
  * @param upstreams those of the needed jobs that exist, by name
  * @param outdated those of them whose prompt has changed in a ConfigMap, unknown to their status
@@ -26,15 +29,19 @@ import java.util.stream.Collectors;
  * @param lockedPods pods under that lock that have not ended; looked up only if no rival holds it
  */
 public record Neighbours(
+        boolean vouchedFor,
         List<ClaudeRun> siblings,
         Map<String, ClaudeJob> upstreams,
         Set<String> outdated,
         List<ClaudeRun> rivals,
         List<Pod> lockedPods) {
-    public static Neighbours gather(Services services, ClaudeRun run, boolean hasPod) {
+    public static Neighbours gather(Services services, ClaudeRun run, boolean hasPod, Instant now) {
         Caches caches = services.caches();
+        List<ClaudeRun> siblings = caches.siblings(run).stream()
+                .filter(other -> vouchedFor(services, other, now))
+                .toList();
         if (hasPod) {
-            return new Neighbours(caches.siblings(run), Map.of(), Set.of(), List.of(), List.of());
+            return new Neighbours(true, siblings, Map.of(), Set.of(), List.of(), List.of());
         }
         JobSpec spec = run.getSpec().template();
         Map<String, ClaudeJob> upstreams = new HashMap<>();
@@ -51,7 +58,23 @@ public record Neighbours(
                 .filter(job -> hasUnseenPrompt(services, job))
                 .map(ClaudeJob::name)
                 .collect(Collectors.toSet());
-        return new Neighbours(caches.siblings(run), upstreams, outdated, rivals, lockedPods);
+        return new Neighbours(vouchedFor(services, run, now), siblings, upstreams, outdated, rivals, lockedPods);
+    }
+
+    /** Asked once, before a run's first status. The owner is in the cache, from which it was reconciled. */
+    private static boolean vouchedFor(Services services, ClaudeRun run, Instant now) {
+        String owner = run.ownerName().orElse("");
+        return run.hasStoredStatus()
+                || services.caches()
+                        .jobs
+                        .get(run.namespace(), owner)
+                        .filter(job -> Provenance.vouchesFor(job, job.status(), run, now))
+                        .isPresent()
+                || services.caches()
+                        .suites
+                        .get(run.namespace(), owner)
+                        .filter(suite -> Provenance.vouchesFor(suite, suite.status(), run, now))
+                        .isPresent();
     }
 
     private static boolean hasUnseenPrompt(Services services, ClaudeJob job) {
@@ -61,7 +84,8 @@ public record Neighbours(
         }
         try {
             String hash = ContentHash.of(
-                    ValidJob.of(spec), services.prompts(job.namespace()).read("spec", null, spec.promptFrom()));
+                    ValidJob.of(services.whole(ClaudeJob.class, job).getSpec()),
+                    services.prompts(job.namespace()).read("spec", null, spec.promptFrom()));
             return job.status().contents().stream()
                     .noneMatch(content -> content.hash().equals(hash));
         } catch (InvalidSpecException itsOwnStatusSaysSo) {

@@ -3,7 +3,6 @@ package dev.claudejob.controller.run.observe;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.claudejob.api.run.PodTrouble;
-import dev.claudejob.controller.cluster.Metadata;
 import dev.claudejob.controller.run.pod.PodFactory;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Report;
@@ -24,6 +23,8 @@ public record PodFacts(Pod pod) {
     private static final Duration ADMISSION = Duration.ofSeconds(10);
     private static final Set<String> ORDINARY_WAITS = Set.of("ContainerCreating", "PodInitializing");
     private static final Set<String> BAD_IMAGE = Set.of("InvalidImageName", "ErrImageNeverPull");
+    private static final Pattern OWN_DISK_LIMIT = Pattern.compile(
+            "ephemeral local storage usage exceeds|exceeded its local ephemeral storage limit|Usage of EmptyDir volume");
     private static final Pattern REGISTRY_SAID_NO = Pattern.compile(
             "code = NotFound|: not found|manifest unknown|401 Unauthorized|403 Forbidden|pull access denied");
 
@@ -32,7 +33,7 @@ public record PodFacts(Pod pod) {
     }
 
     public Instant createdAt() {
-        return Metadata.createdAt(pod);
+        return Instant.parse(pod.getMetadata().getCreationTimestamp());
     }
 
     /** A deleted pod on a silent node keeps its phase, and so has not ended. */
@@ -87,14 +88,10 @@ public record PodFacts(Pod pod) {
         return "DeadlineExceeded".equals(status().getReason());
     }
 
-    /** On cgroup v1 a tool's death marks the container too, so an outside cause comes first. */
-    boolean outOfMemory() {
-        return !pod.isMarkedForDeletion()
-                && disruption().isEmpty()
-                && status().getReason() == null
-                && terminated(PodFactory.AGENT)
-                        .filter(end -> "OOMKilled".equals(end.getReason()))
-                        .isPresent();
+    /** As opposed to an eviction for the node's disk, which any pod may have filled. */
+    boolean outgrewItsDisk() {
+        return "Evicted".equals(status().getReason())
+                && OWN_DISK_LIMIT.matcher(String.valueOf(status().getMessage())).find();
     }
 
     /** The runtime's words. Any other termination message of the agent is its own, unmasked, and is never quoted. */
@@ -111,7 +108,12 @@ public record PodFacts(Pod pod) {
         return disruption()
                 .map(condition -> PodTrouble.of(condition.getReason(), condition.getMessage())
                         .describe())
-                .orElse(pod.isMarkedForDeletion() ? "it was deleted" : "its launcher was killed");
+                .orElse(
+                        pod.isMarkedForDeletion()
+                                ? "it was deleted"
+                                : terminated(PodFactory.AGENT)
+                                        .map(end -> "its agent ended as " + end.getReason())
+                                        .orElse("its launcher was killed"));
     }
 
     Optional<PodTrouble> trouble() {

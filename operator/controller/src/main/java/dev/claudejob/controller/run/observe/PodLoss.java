@@ -29,7 +29,7 @@ public final class PodLoss {
                 && (neverLaunched
                         || (report.settledAt() != null && !progress.work().mayHaveRunTools()));
         Optional<StatusSummary> verdict =
-                ownFault(snapshot, pod, plan).or(() -> cannotReplace(snapshot, pod, nothingToRepeat, now));
+                ownFault(snapshot, pod).or(() -> cannotReplace(snapshot, pod, nothingToRepeat, now));
         if (verdict.isPresent()) {
             return snapshot.finish(verdict.get(), now);
         }
@@ -56,12 +56,15 @@ public final class PodLoss {
                 "check the node and what the agent did, then request a new run");
     }
 
-    private static Optional<StatusSummary> ownFault(RunSnapshot snapshot, PodFacts pod, RunPlan plan) {
+    private static Optional<StatusSummary> ownFault(RunSnapshot snapshot, PodFacts pod) {
         if (pod.startError().isPresent()) {
             return pod.startError().map(PodStart::gaveUp);
         }
-        if (pod.outOfMemory()) {
-            return Optional.of(StatusSummary.outOfMemory(plan.cli().memoryLimit()));
+        if (pod.outgrewItsDisk()) {
+            return Optional.of(StatusSummary.failed(
+                    Reason.DiskFull,
+                    "The pod outgrew its disk limit (%s); raise ephemeral-storage in pod.resources.limits, or the volume's sizeLimit. The CLI alone takes up to 330 MB."
+                            .formatted(pod.howLost())));
         }
         if (!pod.passedActiveDeadline()) {
             return Optional.empty();
@@ -83,7 +86,7 @@ public final class PodLoss {
             return Optional.of(lost(
                     what + ", and starting again could repeat paid work",
                     report,
-                    "set workspace.claimName so that a new pod can resume"));
+                    "check what it did, and set workspace.claimName so that a new pod can resume"));
         }
         if (Times.reached(now, snapshot.window().latestStart(progress.launched()))) {
             return Optional.of(lost(what + ", and no time was left for another", report, "request a new run"));
@@ -110,7 +113,10 @@ public final class PodLoss {
         StatusSummary summary = last.summary();
         return StatusSummary.failed(
                 Reason.PodLost,
-                "%s; %s. It was last %s/%s, after %d tool calls."
+                // Only a last line proves that nothing followed it.
+                (last.settledAt() == null
+                                ? "%s; %s. It was %s/%s when last heard from, after %d tool calls; more may have run since."
+                                : "%s; %s. It was last %s/%s, after %d tool calls.")
                         .formatted(
                                 what,
                                 fix,

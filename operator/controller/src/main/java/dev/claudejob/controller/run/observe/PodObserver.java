@@ -76,7 +76,8 @@ public final class PodObserver {
         Report heard = Stream.concat(Stream.ofNullable(log.newest()), pod.lastWords().stream())
                 .reduce((logged, last) -> last.number() > logged.number() ? last : logged)
                 .orElse(null);
-        return new RunSnapshot.Observed(pod, heard, log.heardAt(), heard == null ? mountWarning(run, pod, now) : null);
+        return new RunSnapshot.Observed(
+                pod, heard, log.heardAt(), log.refusal(), heard == null ? mountWarning(run, pod, now) : null);
     }
 
     /** A volume that cannot be mounted shows only in events. */

@@ -2,7 +2,6 @@ package dev.claudejob.controller.run.observe;
 
 import dev.claudejob.api.run.PodTrouble;
 import dev.claudejob.api.run.RunStatus;
-import dev.claudejob.controller.cluster.Metadata;
 import dev.claudejob.controller.run.RunDecision;
 import dev.claudejob.controller.run.RunSnapshot;
 import dev.claudejob.core.Times;
@@ -52,7 +51,7 @@ public final class PodStart {
     /** @param permanent whether the same pod would be refused again */
     public static RunDecision refused(RunSnapshot snapshot, String explanation, boolean permanent, Instant now) {
         var trouble = PodTrouble.of("Refused", explanation);
-        Instant giveUpAt = giveUpAt(snapshot, Metadata.createdAt(snapshot.run()));
+        Instant giveUpAt = giveUpAt(snapshot, snapshot.run().createdAt());
         return permanent || Times.reached(now, giveUpAt)
                 ? finish(snapshot, trouble, gaveUp(trouble), now)
                 : keepTrying(snapshot, trouble, Times.earlier(now.plus(REFUSAL_RECHECK), giveUpAt));

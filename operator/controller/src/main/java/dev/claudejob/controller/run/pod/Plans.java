@@ -13,7 +13,6 @@ import dev.claudejob.api.job.ValidJob;
 import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.suite.SuiteOrigin;
 import dev.claudejob.controller.Settings;
-import dev.claudejob.controller.cluster.Metadata;
 import dev.claudejob.controller.run.RunDecision;
 import dev.claudejob.core.budget.Budget;
 import dev.claudejob.core.budget.Window;
@@ -29,12 +28,11 @@ import java.util.TreeMap;
 /** Turns a run into the plan that its sidecar follows. */
 public final class Plans {
     public static final String PLAN_ANNOTATION = Names.PREFIX + "plan";
-    static final String PROMPT_ANNOTATION = Names.PREFIX + "prompt";
 
     private Plans() {}
 
     public static RunPlan of(ClaudeRun run, ValidJob job, Settings settings, RunDecision.NewPod pod, Instant now) {
-        JobSpec spec = job.spec();
+        JobSpec spec = run.getSpec().template();
         Window window = job.window(run.getSpec());
         Quantity memoryLimit =
                 PodFactory.agentResources(spec, settings).getLimits().get("memory");
@@ -86,7 +84,7 @@ public final class Plans {
         Map<String, String> attributes = new TreeMap<>(requireNonNullElse(telemetry.attributes(), Map.of()));
         attributes.put("claudejob.namespace", run.namespace());
         attributes.put("claudejob.run", run.name());
-        Metadata.owner(run).ifPresent(owner -> attributes.put("claudejob.job", owner.getName()));
+        run.ownerName().ifPresent(owner -> attributes.put("claudejob.job", owner));
         return attributes;
     }
 

@@ -1,11 +1,11 @@
 package dev.claudejob.controller.run.pod;
 
 import dev.claudejob.api.Lists;
+import dev.claudejob.api.Names;
 import dev.claudejob.api.job.JobSpec;
 import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.run.RunSpec;
 import dev.claudejob.api.suite.SuiteOrigin;
-import dev.claudejob.controller.cluster.Metadata;
 import dev.claudejob.core.supervise.plan.PodLayout;
 import dev.claudejob.core.supervise.plan.RunPlan;
 import io.fabric8.kubernetes.api.model.EnvFromSource;
@@ -78,10 +78,10 @@ final class PodEnvironment {
                 spec.scheduledTime().toString(),
                 "CLAUDEJOB_DEADLINE",
                 spec.deadline().toString()));
-        Metadata.owner(run).ifPresent(owner -> names.put("CLAUDEJOB_JOB", owner.getName()));
+        run.ownerName().ifPresent(owner -> names.put("CLAUDEJOB_JOB", owner));
         SuiteOrigin suite = spec.origin().suite();
         if (suite != null) {
-            names.put("CLAUDEJOB_CASE", suite.caseName());
+            names.put(Names.CASE_VARIABLE, suite.caseName());
             names.put("CLAUDEJOB_REPEAT", Integer.toString(suite.repeat()));
         }
         return names;

@@ -10,7 +10,7 @@ import dev.claudejob.api.job.JobSpec;
 import dev.claudejob.api.job.PodOptions;
 import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.controller.Settings;
-import dev.claudejob.controller.cluster.Metadata;
+import dev.claudejob.controller.cluster.Owners;
 import dev.claudejob.core.Json;
 import dev.claudejob.core.supervise.plan.PodLayout;
 import dev.claudejob.core.supervise.plan.RunPlan;
@@ -96,7 +96,7 @@ public final class PodFactory {
         var metadata = new ObjectMetaBuilder()
                 .withNamespace(run.getMetadata().getNamespace())
                 .withName(name)
-                .withOwnerReferences(Metadata.reference(run))
+                .withOwnerReferences(Owners.reference(run))
                 .withFinalizers(Names.HOLD)
                 .addToLabels(requireNonNullElse(options.labels(), Map.of()))
                 .addToLabels(Names.RUN_LABEL, run.name())
@@ -104,9 +104,9 @@ public final class PodFactory {
                 .addToAnnotations("kubectl.kubernetes.io/default-container", SIDECAR)
                 .addToAnnotations(requireNonNullElse(options.annotations(), Map.of()))
                 .addToAnnotations(Plans.PLAN_ANNOTATION, Json.write(plan))
-                .addToAnnotations(Plans.PROMPT_ANNOTATION, run.getSpec().prompt());
-        Metadata.owner(run)
-                .ifPresent(owner -> metadata.addToLabels(run.getSpec().origin().ownerLabel(), owner.getName()));
+                .addToAnnotations(Names.PROMPT, run.getSpec().prompt());
+        run.ownerName()
+                .ifPresent(owner -> metadata.addToLabels(run.getSpec().origin().ownerLabel(), owner));
         Optional.ofNullable(run.getSpec().template().lock())
                 .ifPresent(lock -> metadata.addToLabels(Names.LOCK_LABEL, lock.name()));
         return metadata.build();

@@ -3,6 +3,7 @@ package dev.claudejob.controller.run.pod;
 import static java.util.Objects.requireNonNull;
 
 import dev.claudejob.api.Lists;
+import dev.claudejob.api.Names;
 import dev.claudejob.api.job.GitSpec;
 import dev.claudejob.api.job.JobSpec;
 import dev.claudejob.core.supervise.plan.PodLayout;
@@ -38,7 +39,7 @@ final class PodVolumes {
                     .endItem()
                     .addNewItem()
                     .withPath(PodLayout.PROMPT_FILE)
-                    .withNewFieldRef("v1", annotation(Plans.PROMPT_ANNOTATION))
+                    .withNewFieldRef("v1", annotation(Names.PROMPT))
                     .endItem()
                     .endDownwardAPI()
                     .build(),

@@ -4,13 +4,12 @@ import dev.claudejob.api.Names;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** Owners and ages, as resources' metadata gives them. */
-public final class Metadata {
-    private Metadata() {}
+/** References from runs and pods to their owners. */
+public final class Owners {
+    private Owners() {}
 
     /** Without blockOwnerDeletion, which would need the right to update the owner's finalizers. */
     public static OwnerReference reference(HasMetadata owner) {
@@ -27,10 +26,6 @@ public final class Metadata {
         return child.getMetadata().getOwnerReferences().stream()
                 .filter(owner -> owner.getApiVersion().startsWith(Names.PREFIX))
                 .findFirst();
-    }
-
-    public static Instant createdAt(HasMetadata resource) {
-        return Instant.parse(resource.getMetadata().getCreationTimestamp());
     }
 
     /** An index key: a child's owner's uid. */
