@@ -57,3 +57,15 @@ tests:
         exp_alerts:
           - exp_labels: {target: team, severity: warning}
             exp_annotations: {summary: "Messages to team are not getting through; jobs' status.notifications says why."}
+
+  - name: a missing right alerts once it has outlasted an upgrade
+    interval: 1m
+    input_series:
+      - {series: 'claudejob_access_missing{namespace="a", what="the right to get configmaps"}', values: 1x5}
+    alert_rule_test:
+      - {alertname: ClaudeJobOperatorLacksAccess, eval_time: 1m, exp_alerts: []}
+      - alertname: ClaudeJobOperatorLacksAccess
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {namespace: a, what: the right to get configmaps, severity: critical}
+            exp_annotations: {summary: The operator lacks the right to get configmaps; helm upgrade restores it.}

@@ -33,11 +33,13 @@ demo() {
   say "Applying examples. The API is a fake that overloads and hits usage limits; the rest is real."
   kubectl apply -n demo -f examples/one-off.yaml -f examples/outages.yaml -f examples/gather.yaml
   kubectl annotate -n demo cjob gather claudejob.dev/run-requested=demo
+  # The chain's one slot is moved to the first whole minute that is at least 5 s away.
+  sed "s/0 7 \* \* \*/$(date -u -d '65 seconds' '+%-M %-H') * * */" examples/chain/jobs.yaml | kubectl apply -n demo -f -
   say "kubectl get cjob --watch"
   kubectl get cjob -n demo --watch -o custom-columns="$(printf %s NAME:.metadata.name, \
     RETRIES:.status.lastRun.retry.count,PHASE:.status.lastRun.phase,REASON:.status.reason)" --no-headers \
     > >(while read -r name retries phase reason; do
-      row=$(printf '%-20s %-10s %-11s %s retries' "$name" "$phase" "$reason" "$retries")
+      row=$(printf '%-20s %-10s %-18s %s retries' "$name" "$phase" "$reason" "$retries")
       [[ $phase == '<none>' || $row == "${shown[$name]:-}" ]] || echo "$(date +%T)  $row"
       shown[$name]=$row
     done) &

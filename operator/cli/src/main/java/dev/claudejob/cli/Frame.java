@@ -124,8 +124,7 @@ record Frame(String news, List<String> gauges, @Nullable Boolean succeeded, Stri
     private static Frame ofSuite(ClaudeSuite suite, Instant now) {
         SuiteStatus status = suite.status();
         Execution execution = status.execution();
-        boolean ended =
-                status.phase() != null && status.phase().finished() && current(suite, status);
+        boolean ended = status.phase() != null && status.phase().finished() && current(suite, status);
         if (execution == null || !(status.underWay() || ended) || stuck(status)) {
             return idle(suite, status, now);
         }

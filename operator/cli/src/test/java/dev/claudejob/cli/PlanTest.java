@@ -1,7 +1,5 @@
 package dev.claudejob.cli;
 
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,6 +9,8 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -52,7 +52,7 @@ class PlanTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {".", "review", "gitops/base"})
+    @ValueSource(strings = {".", "chain", "review", "gitops/base"})
     void theExamplesAreValid(String examples) {
         Result result = plan(EXAMPLES.resolve(examples));
 
@@ -123,9 +123,14 @@ class PlanTest {
     @ParameterizedTest
     @CsvSource({"x, 1535", "é, 768"})
     void aSuiteThatLeavesNoRoomForItsStatusIsRefused(String letter, int length) throws IOException {
-        String cases = IntStream.range(0, 1000).mapToObj(i -> "{name: c%d, prompt: %s}".formatted(i, letter.repeat(length))).collect(Collectors.joining(","));
+        String cases = IntStream.range(0, 1000)
+                .mapToObj(i -> "{name: c%d, prompt: %s}".formatted(i, letter.repeat(length)))
+                .collect(Collectors.joining(","));
 
-        assertRefused("ClaudeSuite", "deadline: {after: 8h}, template: {version: 2.1.301}, cases: [" + cases + "]", "spec.cases: the suite is over 1,500,000 bytes");
+        assertRefused(
+                "ClaudeSuite",
+                "deadline: {after: 8h}, template: {version: 2.1.301}, cases: [" + cases + "]",
+                "spec.cases: the suite is over 1,500,000 bytes");
     }
 
     @Test

@@ -9,7 +9,15 @@ import java.util.stream.Stream;
 /** The test cluster's audit log. */
 final class Audit {
     /** @param at when the server had answered */
-    record Call(Instant at, String user, String pod, String verb, String resource, String namespace, int code) {
+    record Call(
+            Instant at,
+            String user,
+            String pod,
+            String verb,
+            String resource,
+            String namespace,
+            String name,
+            int code) {
         boolean is(String wantedVerb, String wantedResource, Space space) {
             return verb.equals(wantedVerb)
                     && resource.equals(wantedResource)
@@ -19,7 +27,8 @@ final class Audit {
 
         boolean operatorsWrite() {
             return user.endsWith(":" + Cluster.RELEASE)
-                    && !Set.of("get", "list", "watch").contains(verb);
+                    && !Set.of("get", "list", "watch").contains(verb)
+                    && !resource.equals("selfsubjectaccessreviews");
         }
     }
 
@@ -49,6 +58,7 @@ final class Audit {
                                                         .asText()
                                         : ""),
                         call.at("/objectRef/namespace").asText(),
+                        call.at("/objectRef/name").asText(),
                         call.at("/responseStatus/code").asInt()))
                 .filter(call -> !call.at.isBefore(time));
     }

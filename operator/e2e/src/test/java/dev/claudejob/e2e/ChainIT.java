@@ -44,6 +44,21 @@ class ChainIT {
     }
 
     @Test
+    void jobsOnOneSlotRunInTheOrderOfTheirNeeds() {
+        // Applied first, the upstream has every slot that the other has.
+        Job first = space.job("first").set("schedule", "* * * * *").script().apply();
+        Job second = space.job("second")
+                .with("{schedule: '* * * * *', needs: [first]}")
+                .script()
+                .apply();
+
+        RunStatus after = second.succeeds();
+        RunStatus before = first.succeeds();
+        assertThat(after.scheduledTime()).isAfterOrEqualTo(before.scheduledTime());
+        assertThat(after.startTime()).isAfterOrEqualTo(before.completionTime());
+    }
+
+    @Test
     void aCycleIsInvalidForEachOfItsJobsUntilALinkIsRemoved() {
         List<Job> jobs = Stream.of("a b", "b c", "c a")
                 .map(link -> space.job(link.substring(0, 1))

@@ -1,6 +1,5 @@
 package dev.claudejob.e2e;
 
-import java.util.ArrayList;
 import static dev.claudejob.e2e.Cluster.CLIENT;
 import static dev.claudejob.e2e.Scripts.DONE;
 import static dev.claudejob.e2e.Scripts.answer;
@@ -24,6 +23,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -66,7 +66,10 @@ class ChaosIT {
         List<Job> lost = jobs("lost", 4, job -> job.faults(LONG_WAIT));
         List<Job> watched = new ArrayList<>();
         for (int i = 0; i < 6; i++) {
-            Job job = space.job("sidecar" + i).turns(bash("true"), DONE).faults(atTurn(1, seconds(50, http(500)))).start();
+            Job job = space.job("sidecar" + i)
+                    .turns(bash("true"), DONE)
+                    .faults(atTurn(1, seconds(50, http(500))))
+                    .start();
             job.await(Phase.Waiting, Reason.ServerError);
             Cluster.kill(job.pod().getStatus().getInitContainerStatuses().getFirst());
             watched.add(job);
@@ -76,7 +79,6 @@ class ChaosIT {
         List<Job> refused = jobs("refused", 3, job -> job.faults(atTurn(1, noCredit())));
         List<Job> limited = jobs("limited", 3, job -> job.faults(atTurn(1, usageLimit(Duration.ofDays(3)))));
 
-        
         for (Job job : Stream.concat(resumed.stream(), lost.stream()).toList()) {
             job.await(Phase.Waiting, Reason.Overloaded);
             CLIENT.resource(job.pod()).delete();

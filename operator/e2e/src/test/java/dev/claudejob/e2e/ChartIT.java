@@ -11,14 +11,18 @@ import dev.claudejob.core.status.Reason;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.api.parallel.Isolated;
 
 @Isolated
+@Execution(ExecutionMode.SAME_THREAD)
 class ChartIT {
     @AutoClose
     final Space space = new Space();
@@ -29,6 +33,30 @@ class ChartIT {
     @AfterEach
     void restore() {
         Cluster.run("./dev", "up");
+    }
+
+    @Test
+    void anOperatorThatLosesARightIsNotReadyAndNamesItUntilItIsRestored() {
+        Cluster.run("kubectl", "patch", "clusterrole", RELEASE, "--type=json", "-p", """
+                [{"op": "test", "path": "/rules/4/resources/1", "value": "configmaps"},
+                 {"op": "remove", "path": "/rules/4/resources/1"}]""");
+        space.configMap("prompts", Map.of("task", "Do the task."));
+        space.job()
+                .with("{schedule: '@yearly', prompt: null, promptFrom: {configMapKeyRef: {name: prompts, key: task}}}")
+                .apply();
+
+        Cluster.await(
+                "the operator to turn not ready",
+                () -> Cluster.operators().stream()
+                        .noneMatch(pod -> CLIENT.resource(pod).isReady()));
+        assertThat(Cluster.run("kubectl", "logs", "-n", SYSTEM, Cluster.leader()))
+                .contains("the right to get configmaps");
+
+        restore();
+        Cluster.await(
+                "the operator to be ready",
+                () -> Cluster.operators().stream()
+                        .allMatch(pod -> CLIENT.resource(pod).isReady()));
     }
 
     @Test

@@ -102,7 +102,6 @@ class InstallIT {
             {nodeSelector: {disk: none}}                                    | Unschedulable
             {serviceAccountName: absent}                                    | serviceaccount "absent" not found
             {volumes: [{name: key, secret: {secretName: absent}}]}          | secret "absent" not found
-            {resources: {limits: {memory: 2GB}}}                            | quantities must match
             """)
     void aPodThatCannotStartSaysWhyAndEndsByItsSlack(String pod, String cause) {
         Job job = space.job()

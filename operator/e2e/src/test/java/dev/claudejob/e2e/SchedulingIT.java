@@ -171,6 +171,22 @@ class SchedulingIT {
         assertThat(resumed.nextRunTime()).isAfter(Instant.now().minusSeconds(5));
     }
 
+    @Test
+    void aFinishedJobDeletedWithoutItsRunAndAppliedAgainPaysNothingMore() {
+        Job job = space.job().start();
+        String paidFor = job.succeeds().name();
+
+        space.kubectl("delete", "cjob", job.name, "--cascade=orphan");
+        job.apply();
+        Cluster.await(
+                "the run's adoption",
+                () -> job.runs().stream().noneMatch(run -> run.ownerless() || !run.finished())
+                        && "True".equals(job.condition("Ready").getStatus()));
+
+        assertThat(job.runs()).singleElement().matches(run -> run.name().equals(paidFor));
+        assertThat(job.api().calls()).hasSize(1);
+    }
+
     @ParameterizedTest
     @MethodSource("examples")
     void everyExampleAppliesAndRuns(ClaudeJob example, String manifest) {

@@ -1,21 +1,20 @@
 package dev.claudejob.cli.plan;
 
-import dev.claudejob.api.Rules;
-import java.util.List;
 import dev.cel.bundle.Cel;
 import dev.cel.bundle.CelFactory;
+import dev.cel.common.CelFunctionDecl;
+import dev.cel.common.CelOverloadDecl;
 import dev.cel.common.CelValidationException;
 import dev.cel.common.types.SimpleType;
 import dev.cel.extensions.CelExtensions;
 import dev.cel.parser.CelStandardMacro;
 import dev.cel.runtime.CelEvaluationException;
-import dev.cel.runtime.CelRuntime;
-import java.util.HashMap;
-import java.util.Map;
-
-import dev.cel.common.CelFunctionDecl;
-import dev.cel.common.CelOverloadDecl;
 import dev.cel.runtime.CelFunctionBinding;
+import dev.cel.runtime.CelRuntime;
+import dev.claudejob.api.Rules;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /** Evaluates a CRD's CEL rules, as the API server does. */
 final class CelRules {
@@ -25,10 +24,16 @@ final class CelRules {
             .addRuntimeLibraries(CelExtensions.strings())
             // Of Kubernetes' own library, the two functions that the rules use.
             .addFunctionDeclarations(
-                    CelFunctionDecl.newFunctionDeclaration("isQuantity", CelOverloadDecl.newGlobalOverload("isQuantity", SimpleType.BOOL, SimpleType.STRING)),
-                    CelFunctionDecl.newFunctionDeclaration("sum", CelOverloadDecl.newMemberOverload("sum", SimpleType.INT, SimpleType.DYN)))
+                    CelFunctionDecl.newFunctionDeclaration(
+                            "isQuantity",
+                            CelOverloadDecl.newGlobalOverload("isQuantity", SimpleType.BOOL, SimpleType.STRING)),
+                    CelFunctionDecl.newFunctionDeclaration(
+                            "sum", CelOverloadDecl.newMemberOverload("sum", SimpleType.INT, SimpleType.DYN)))
             .addFunctionBindings(
-                    CelFunctionBinding.from("isQuantity", String.class, text -> Rules.QUANTITY_FORM.matcher(text).matches()),
+                    CelFunctionBinding.from(
+                            "isQuantity",
+                            String.class,
+                            text -> Rules.QUANTITY_FORM.matcher(text).matches()),
                     CelFunctionBinding.from("sum", List.class, CelRules::sum))
             .addVar("self", SimpleType.DYN)
             .build();

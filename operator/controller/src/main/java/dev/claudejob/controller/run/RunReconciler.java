@@ -1,9 +1,9 @@
 package dev.claudejob.controller.run;
 
-import dev.claudejob.api.job.ClaudeJob;
 import static java.util.Objects.requireNonNull;
 
 import dev.claudejob.api.InvalidSpecException;
+import dev.claudejob.api.job.ClaudeJob;
 import dev.claudejob.api.job.LockSpec;
 import dev.claudejob.api.job.ValidJob;
 import dev.claudejob.api.run.ClaudeRun;
@@ -60,7 +60,7 @@ public final class RunReconciler implements ResourceReconciler<ClaudeRun> {
 
     @Override
     public Optional<Instant> reconcile(ClaudeRun run, Instant now) {
-        
+
         if (run.finished()) {
             record(run, run.status(), now);
             return Optional.empty();
@@ -71,9 +71,9 @@ public final class RunReconciler implements ResourceReconciler<ClaudeRun> {
     /** For a run that is known to be as it was created, with no pod, so that the server need not be asked about either. */
     public Optional<Instant> begin(ClaudeRun run, Instant now) {
         return advance(run, null, () -> services.whole(ClaudeRun.class, run), now);
-}
+    }
 
-/** @param confirmed gives the whole run as the server has it, and is asked only before a pod is created */
+    /** @param confirmed gives the whole run as the server has it, and is asked only before a pod is created */
     private Optional<Instant> advance(
             ClaudeRun run, RunSnapshot.@Nullable Observed pod, Supplier<ClaudeRun> confirmed, Instant now) {
         ValidJob job;
@@ -92,9 +92,13 @@ public final class RunReconciler implements ResourceReconciler<ClaudeRun> {
                                 Math.floorMod(Objects.hash(run.namespace(), lock.name()), lockMonitors.size()))) {
             var snapshot = new RunSnapshot(run, job, Neighbours.gather(services, run, pod != null, now), pod);
             RunDecision decision = RunRules.decide(snapshot, now);
-            if (decision instanceof RunDecision.Finish finish && finish.placement().upstream() != null) {
+            if (decision instanceof RunDecision.Finish finish
+                    && finish.placement().upstream() != null) {
                 // A skip is final, and the upstream may have been asked to run a moment ago.
-                Optional.ofNullable(snapshot.neighbours().upstreams().get(finish.placement().upstream().job())).ifPresent(upstream -> services.confirmCurrent(ClaudeJob.class, upstream));
+                Optional.ofNullable(snapshot.neighbours()
+                                .upstreams()
+                                .get(finish.placement().upstream().job()))
+                        .ifPresent(upstream -> services.confirmCurrent(ClaudeJob.class, upstream));
             }
             return act(snapshot, decision, confirmed, now);
         }

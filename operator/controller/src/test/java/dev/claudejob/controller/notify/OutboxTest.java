@@ -22,7 +22,7 @@ class OutboxTest {
     void retryAfterHoldsBackEveryJobsMessagesToThatTargetAndNoOther() {
         var tries = new AtomicInteger();
         cluster.receivers.answer = _ -> tries.getAndIncrement() == 0
-                ? new Webhooks.Reply(429, "slow down", Duration.ofSeconds(600))
+                ? new Webhooks.Reply(429, "slow down", Duration.ofMinutes(10))
                 : Receivers.OK;
         fail("first", "audit");
         fail("second", "audit, pager");
