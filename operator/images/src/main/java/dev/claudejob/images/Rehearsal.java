@@ -49,9 +49,14 @@ public final class Rehearsal {
              "imagePullSecrets": [], "mirror": "http://mirror.invalid", "notifyTargets": {}, "agentResources": {},
              "sidecarResources": {"limits": {"memory": "1Gi"}}, "sidecarEnv": []}"""));
         Process operator = program.start();
-        if (api.podCreated.await(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
-            Thread.sleep(Duration.ofSeconds(1));
+        for (int waited = 1; !api.podCreated.await(1, TimeUnit.SECONDS); waited++) {
+            if (!operator.isAlive() || waited == PATIENCE_SECONDS) {
+                operator.destroyForcibly();
+                System.err.println("The operator created no pod in its rehearsal.");
+                System.exit(1);
+            }
         }
+        Thread.sleep(Duration.ofSeconds(1));
         operator.destroy();
         return operator;
     }

@@ -89,6 +89,10 @@ final class RehearsalApi {
     private void answer(HttpExchange exchange) throws IOException {
         Matcher path = PATH.matcher(exchange.getRequestURI().getPath());
         JsonNode body = Json.MAPPER.readTree(exchange.getRequestBody());
+        if (body instanceof ObjectNode review && review.path("kind").asText().equals("SelfSubjectAccessReview")) {
+            reply(exchange, 201, review.putPOJO("status", Map.of("allowed", true)));
+            return;
+        }
         if (!path.matches()) {
             reply(exchange, 404, Map.of("kind", "Status", "code", 404));
             return;

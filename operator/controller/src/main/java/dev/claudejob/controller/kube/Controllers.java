@@ -66,18 +66,17 @@ public final class Controllers {
                         return object;
                     }
                 }));
-        // JOSDK reads each controller's kind from the type argument of its class.
         operator.register(
-                new Adapter<ClaudeJob>(jobs, reconcilers.jobs()) {},
+                new JobAdapter(reconcilers.jobs()),
                 config -> configure(config, "jobreconciler", settings));
         operator.register(
-                new Adapter<ClaudeRun>(runs, reconcilers.runs()) {},
+                new RunAdapter(reconcilers.runs()),
                 config -> configure(config, "runreconciler", settings));
         operator.register(
-                new Adapter<ClaudeSuite>(suites, reconcilers.suites()) {},
+                new SuiteAdapter(reconcilers.suites()),
                 config -> configure(config, "suitereconciler", settings).withInformerListLimit(PAGE_OF_SUITES));
         operator.register(
-                new Adapter<Pod>(pods, reconcilers.pods()) {},
+                new PodAdapter(reconcilers.pods()),
                 config -> configure(
                         config.withLabelSelector(Names.HOLD)
                                 .withGenericFilter(OrphanReconciler::concerns)
@@ -106,6 +105,31 @@ public final class Controllers {
         return config;
     }
 
+    private final class JobAdapter extends Adapter<ClaudeJob> {
+        JobAdapter(ResourceReconciler<ClaudeJob> reconciler) {
+            super(jobs, reconciler);
+        }
+    }
+
+    private final class RunAdapter extends Adapter<ClaudeRun> {
+        RunAdapter(ResourceReconciler<ClaudeRun> reconciler) {
+            super(runs, reconciler);
+        }
+    }
+
+    private final class SuiteAdapter extends Adapter<ClaudeSuite> {
+        SuiteAdapter(ResourceReconciler<ClaudeSuite> reconciler) {
+            super(suites, reconciler);
+        }
+    }
+
+    private final class PodAdapter extends Adapter<Pod> {
+        PodAdapter(ResourceReconciler<Pod> reconciler) {
+            super(pods, reconciler);
+        }
+    }
+
+    /** JOSDK reads a controller's kind from the type argument of its class, which must also have a name. */
     private class Adapter<R extends HasMetadata> implements Reconciler<R> {
         /** Timers count elapsed time, so a long one would miss a correction of the clock. */
         private static final Duration LONGEST_TIMER = Duration.ofMinutes(10);
