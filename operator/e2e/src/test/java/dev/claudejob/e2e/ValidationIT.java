@@ -32,7 +32,7 @@ class ValidationIT {
         {env: [{name: CLAUDE_CODE_MAX_RETRIES, value: "3"}]}     | spec.env | retry.maxOverloadWait
         {pod: {runAsUser: 0}}                                    | spec.pod.runAsUser | not be root
         {pod: {volumes: [{name: v, hostPath: {path: /}}]}}       | spec.pod.volumes | use a persistentVolumeClaim
-        {pod: {resources: {limits: {memory: 2GB}}}}              | spec.pod.resources.limits.memory | such as 2Gi
+        {pod: {resources: {limits: {memory: 2GB}}}}              | spec.pod.resources.limits[memory] | such as 2Gi
         {historyLimit: 99999999999}                              | spec.historyLimit | less than or equal to 1000
         """.lines().map(line -> line.split(" *\\| ", -1)).forEach(row -> {
             Cluster.Output output = space.job().with(row[0]).tryApply();
