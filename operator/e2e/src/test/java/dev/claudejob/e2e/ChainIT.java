@@ -77,13 +77,14 @@ class ChainIT {
 
     @Test
     void aSkipTellsOnlyTheTargetsThatItsUpstreamDidNotAndPingsNobody() {
-        Job first = space.job("first")
-                .with("notify: [team]")
-                .faults(http(400, "<!channel> @here", null))
-                .start();
         space.job("second").with("{needs: [first], notify: [team, audit]}").start();
         Job third = space.job("third")
                 .with("{needs: [second], notify: [team, audit]}")
+                .start();
+        // Last, or it could fail before the jobs that its message must name exist.
+        Job first = space.job("first")
+                .with("notify: [team]")
+                .faults(http(400, "<!channel> @here", null))
                 .start();
 
         first.fails(Reason.InvalidRequest);
