@@ -26,7 +26,7 @@ add_cache() {
   local folder=$1/opt/$2
   "$JAVA_HOME/bin/java" -cp operator/images/target/claudejob-images.jar dev.claudejob.images.Rehearsal "$2" \
     "$IMAGES/java/opt/java/bin/java" "${JVM[@]}" "${@:4}" -XX:AOTCacheOutput="$folder/classes.aot" \
-    -cp "$folder/claudejob-$2.jar" "dev.claudejob.$2.$3" >"$IMAGES/$2.log" 2>&1 || true
+    -cp "$folder/claudejob-$2.jar" "dev.claudejob.$2.$3" >"$IMAGES/$2.log" 2>&1 || rm -f "$folder/classes.aot"
   [[ -f $folder/classes.aot ]] || die "the rehearsal of $2 failed; see $IMAGES/$2.log"
 }
 
