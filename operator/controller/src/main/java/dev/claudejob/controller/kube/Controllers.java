@@ -66,12 +66,8 @@ public final class Controllers {
                         return object;
                     }
                 }));
-        operator.register(
-                new JobAdapter(reconcilers.jobs()),
-                config -> configure(config, "jobreconciler", settings));
-        operator.register(
-                new RunAdapter(reconcilers.runs()),
-                config -> configure(config, "runreconciler", settings));
+        operator.register(new JobAdapter(reconcilers.jobs()), config -> configure(config, "jobreconciler", settings));
+        operator.register(new RunAdapter(reconcilers.runs()), config -> configure(config, "runreconciler", settings));
         operator.register(
                 new SuiteAdapter(reconcilers.suites()),
                 config -> configure(config, "suitereconciler", settings).withInformerListLimit(PAGE_OF_SUITES));
