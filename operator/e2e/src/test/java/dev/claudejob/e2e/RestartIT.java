@@ -80,7 +80,7 @@ class RestartIT {
                 })
                 .toList();
         broken.awaitStatus(status -> status.told().pending().stream()
-                .anyMatch(notice -> "the webhook answered 503".equals(notice.lastError())));
+                .anyMatch(notice -> "the webhook answered 503: {}".equals(notice.lastError())));
         Suite suite = Suite.start(space, "{deadline: {after: 10m}, parallelism: 2}", "a", "b", "c");
         Cluster.await("the suite's first runs", () -> !suite.runs().isEmpty());
 
