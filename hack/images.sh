@@ -25,7 +25,7 @@ debian_layer() {
 
 # shellcheck disable=SC2016  # mmdebstrap expands the hook
 agent_layer() {
-  debian_layer "$1" customize --variant=essential --include=git,openssh-client,ca-certificates \
+  debian_layer "$1" customize --variant=essential --include=git,openssh-client,ca-certificates,tzdata \
     --dpkgopt='path-exclude=/usr/share/man/*' --dpkgopt='path-exclude=/usr/share/locale/*' \
     --customize-hook='chroot "$1" useradd --uid 1000 --user-group --home-dir /claudejob/home --shell /bin/bash agent'
 }
@@ -40,6 +40,7 @@ java_layer() {
   tar -xOf "$AGENT_LAYER" ./etc/ssl/certs/ca-certificates.crt >"$IMAGES/roots.pem"
   "$JAVA_HOME/bin/java" -cp operator/images/target/classes dev.claudejob.images.TrustStore "$IMAGES/roots.pem" \
     "$root/opt/java/lib/security/cacerts"
+  tar -xf "$AGENT_LAYER" -C "$root" ./usr/share/zoneinfo
   for applet in sh mkfifo cat ls kill rm sleep; do ln -s busybox "$root/bin/$applet"; done
   pack "$root" "$1"
 }

@@ -43,5 +43,5 @@ spec:
             - {name: builds, mountPath: /builds}
       volumes:
         {{- /* One more build is on disk while it is being fetched. */}}
-        - {name: builds, emptyDir: {sizeLimit: {{ mul 512 (add1 .Values.cli.cache.maxBuilds) }}Mi}}
+        - {name: builds, emptyDir: {sizeLimit: {{ mul 512 (add 3 .Values.cli.cache.maxBuilds) }}Mi}}
 {{- end }}

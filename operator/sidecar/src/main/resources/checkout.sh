@@ -48,11 +48,19 @@ case $url in
     ;;
 esac
 
+# What a killed run left on a claim. A lock that is in use does not last for seconds.
+if [ -d .git ] && [ -n "$(find .git -name '*.lock' -type f)" ]; then
+  sleep 2
+  find .git -name '*.lock' -type f -exec rm -f {} +
+fi
+
 # The conversation goes on in the files as the last pod left them.
 [ -z "$resuming" ] || exit 0
 
 # Unlike a clone, this works in a folder that has files in it already.
 git -c init.defaultBranch=main init -q
+rm -rf .git/rebase-merge .git/rebase-apply .git/sequencer
+git ls-files >/dev/null 2>&1 || rm -f .git/index
 git config remote.origin.url "$url"
 git config --replace-all remote.origin.fetch '+refs/heads/*:refs/remotes/origin/*'
 git fetch -q --force --tags --prune origin

@@ -42,16 +42,17 @@ public record SidecarFolder(Path root) {
         folder.write("claudejob/output/2.out", "2.1.358");
         folder.exit(1);
         folder.exit(2);
+folder.exit(3);
         return folder;
     }
 
     /** The CLI's standard output. */
     public Path stream() {
-        return root.resolve("claudejob/output/3.out");
+        return root.resolve("claudejob/output/4.out");
     }
 
     public void endStream() throws IOException {
-        exit(3);
+        exit(4);
     }
 
     public void awaitVerdict(Process sidecar) throws InterruptedException {

@@ -1,5 +1,6 @@
 package dev.claudejob.sidecar;
 
+import java.io.IOException;
 import static java.util.Objects.requireNonNull;
 
 import dev.claudejob.core.Json;
@@ -27,27 +28,31 @@ import java.util.stream.Stream;
  */
 record CliCommand(String script, Map<String, String> files) {
     static final String BINARY = "claude";
+private static final String REMOTE_SERVERS = "remote-mcp.json";
 
     private static final String RESUME_PROMPT = """
             This unattended run was interrupted by an outage or a restart, not by a person. Continue the task from \
-            where it stopped, and give the whole final answer. Do not repeat tool calls that have results. A call \
+            where it stopped, and give the whole final answer from its first word, as nobody has seen any part of it. Do not repeat tool calls that have results. A call \
             shown as rejected or cut off by the interruption may have run in part or in full, so check its effects \
             before running it again. If it was a subagent, first read what it had done: its transcript is in a \
             subagents folder under $CLAUDE_CONFIG_DIR/projects.""";
+
+    private static final String OUT_OF_MEMORY = """
+             The interruption was a kill for running out of memory%s, most likely during your last tool call. Do not \
+            run that again as it was: find a way that needs less memory.\
+            """;
 
     static String executable(RunPlan.Cli cli) {
         return cli.mirror() == null ? BINARY : Shell.inPod(BINARY);
     }
 
-    static CliCommand of(RunPlan plan, String prompt, Image image, LaunchOrder order) {
-        RunPlan.Cli cli = plan.cli();
+    static CliCommand of(RunPlan plan, String prompt, Image image, LaunchOrder order) throws IOException { RunPlan.Cli cli = plan.cli();
         Map<String, String> settings = new TreeMap<>(image.pinned());
         Map<String, String> variables = variables(plan, order);
         settings.putAll(variables);
         Map<String, String> files = new HashMap<>();
         files.put("settings.json", Json.write(Map.of("env", settings)));
-        // The CLI would take a leading slash for one of its commands, and succeed without asking the model.
-        files.put("stdin", order.resume() ? RESUME_PROMPT : prompt.startsWith("/") ? " " + prompt : prompt);
+        files.put("stdin", order.resume() ? resumePrompt(cli, order) : Commands.input(prompt, image.command()));
 
         List<String> arguments = new ArrayList<>(List.of("-p", "--output-format=stream-json", "--verbose"));
         arguments.add((order.resume() ? "--resume=" : "--session-id=") + plan.sessionId());
@@ -64,6 +69,9 @@ record CliCommand(String script, Map<String, String> files) {
         if (!plan.cli().mcpServers().isEmpty()) {
             files.put("mcp.json", Json.write(Map.of("mcpServers", plan.cli().mcpServers())));
             arguments.add("--mcp-config=" + Shell.inPod("mcp.json"));
+        }
+        if (!cli.remoteServers().isEmpty()) {
+            files.put(REMOTE_SERVERS, Json.write(Map.of("mcpServers", cli.remoteServers())));
         }
         if (order.costLeftUSD() != null) {
             arguments.add("--max-budget-usd="
@@ -84,6 +92,11 @@ record CliCommand(String script, Map<String, String> files) {
         return new CliCommand(script(plan, image, order, variables, arguments), files);
     }
 
+    private static String resumePrompt(RunPlan.Cli cli, LaunchOrder order) {
+        String limit = cli.memoryLimit() == null ? "" : " (the limit is " + cli.memoryLimit() + ")";
+        return RESUME_PROMPT + (order.outOfMemory() ? OUT_OF_MEMORY.formatted(limit) : "");
+    }
+
     private static Map<String, String> variables(RunPlan plan, LaunchOrder order) {
         Map<String, String> variables = new TreeMap<>(order.variables());
         if (plan.purpose() instanceof Purpose.SuiteCase) {
@@ -93,7 +106,7 @@ record CliCommand(String script, Map<String, String> files) {
             Map<String, String> tags = new TreeMap<>(plan.cli().telemetry());
             tags.put("claudejob.max_retries", requireNonNull(variables.get(Budget.MAX_RETRIES)));
             tags.put("claudejob.max_wait_ms", requireNonNull(variables.get(Budget.MAX_WAIT)));
-            tags.put("claudejob.probe", Boolean.toString(order.mode() == LaunchOrder.Mode.FAIL_FAST));
+            tags.put("claudejob.probe", Boolean.toString(order.mode().probes()));
             variables.put(
                     "OTEL_RESOURCE_ATTRIBUTES",
                     tags.entrySet().stream()
@@ -104,20 +117,19 @@ record CliCommand(String script, Map<String, String> files) {
     }
 
     private static String script(
-            RunPlan plan, Image image, LaunchOrder order, Map<String, String> variables, List<String> arguments) {
-        var script = new StringJoiner("\n", "", "\n");
+            RunPlan plan, Image image, LaunchOrder order, Map<String, String> variables, List<String> arguments) throws IOException { var script = new StringJoiner("\n", "", "\n");
         variables.forEach((name, value) -> script.add("export " + name + "=" + Shell.quote(value)));
         if (image.musl()) {
             script.add("export USE_BUILTIN_RIPGREP=\"${USE_BUILTIN_RIPGREP:-0}\"");
         }
-        // On a claim the conversation is inside the workspace, where the agent must not commit it.
-        script.add("mkdir -p \"$CLAUDE_CONFIG_DIR\" && echo '*' >\"$CLAUDE_CONFIG_DIR/.gitignore\"");
+        script.add("claude=%s servers=%s home=%s".formatted(executable(plan.cli()), Shell.inPod(REMOTE_SERVERS), PodLayout.HOME));
+        script.add(Shell.script("before-launch.sh"));
         if (!order.resume()) {
             // The CLI refuses a session id that an earlier, unanswered launch has used.
             script.add("rm -f \"$CLAUDE_CONFIG_DIR\"/projects/*/" + Shell.quote(plan.sessionId() + ".jsonl"));
         }
-        String quoted = arguments.stream().map(Shell::quote).collect(Collectors.joining(" "));
-        return script.add("exec %s %s <%s".formatted(executable(plan.cli()), quoted, Shell.inPod("stdin")))
+        
+        return script.add("exec %s %s <%s".formatted(executable(plan.cli()), Shell.words(arguments), Shell.inPod("stdin")))
                 .toString();
     }
 }

@@ -1,5 +1,6 @@
 package dev.claudejob.sidecar;
 
+import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -9,8 +10,9 @@ import java.util.stream.Collectors;
  * What only the agent's container can tell about itself.
  *
  * @param pinned the container's values of {@link #PINNED}, when a repository's settings will be read
+ * @param command the CLI's name for the command or skill that the prompt starts with, if the container has it
  */
-record Image(boolean musl, Map<String, String> pinned) {
+record Image(boolean musl, Map<String, String> pinned, @Nullable String command) {
     /** Variables with which a repository's settings could redirect the API or change how the CLI waits. */
     private static final List<String> PINNED = List.of("""
             ANTHROPIC_BASE_URL ANTHROPIC_AWS_BASE_URL ANTHROPIC_BEDROCK_BASE_URL ANTHROPIC_BEDROCK_MANTLE_BASE_URL
@@ -45,7 +47,11 @@ record Image(boolean musl, Map<String, String> pinned) {
         for (int i = 0; i < Math.min(PINNED.size(), values.length - 2); i++) {
             pinned.put(PINNED.get(i), values[i + 1]);
         }
-        return new Image(values[0].equals("musl"), pinned);
+        return new Image(values[0].equals("musl"), pinned, null);
+    }
+
+    Image with(@Nullable String newCommand) {
+        return new Image(musl, pinned, newCommand);
     }
 
     /** As the release manifest names it. The sidecar shares the agent's node, and so its processor. */

@@ -1,5 +1,7 @@
 package dev.claudejob.sidecar;
 
+import dev.claudejob.core.supervise.state.PreparationStep;
+import org.jspecify.annotations.Nullable;
 import dev.claudejob.core.Text;
 import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.StatusSummary;
@@ -24,7 +26,10 @@ record Installer(RunPlan plan, Volumes volumes, Steps steps, Consumer<Preparatio
         steps.run(Image.inspectionScript(cli.trustSettings()));
         Image image = Image.parse(steps.output());
         if (cli.mirror() != null) {
+            listener.accept(new Preparation.News.Began(PreparationStep.DOWNLOAD));
             download(cli.mirror(), new Download.Build(cli.version(), image.platform()));
+            listener.accept(new Preparation.News.Began(PreparationStep.INSTALL));
+            requireRoom(cli.diskLimitBytes(), Files.size(volumes.control(CliCommand.BINARY)));
         }
         Exit exit = steps.run("exec " + CliCommand.executable(cli) + " --version\n");
         Matcher version = VERSION.matcher(steps.output());
@@ -50,6 +55,16 @@ record Installer(RunPlan plan, Volumes volumes, Steps steps, Consumer<Preparatio
                                     cli.mirror() == null ? "pod.image" : "repair the mirror"));
         }
         return image;
+    }
+
+    /** The kubelet looks at a pod's disk only now and then, and would evict it after paid work. */
+    private static void requireRoom(@Nullable Long limit, long needed) throws Steps.Hopeless {
+        if (limit != null && limit <= needed) {
+            throw new Steps.Hopeless(
+                    Reason.DiskFull,
+                    "The CLI alone takes %d MB of disk and the pod may use %d MB; raise ephemeral-storage in pod.resources.limits."
+                            .formatted(needed / 1_000_000, limit / 1_000_000));
+        }
     }
 
     private void download(URI mirror, Download.Build build) throws InterruptedException, Steps.Hopeless {

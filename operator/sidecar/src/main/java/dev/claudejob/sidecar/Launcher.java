@@ -1,5 +1,6 @@
 package dev.claudejob.sidecar;
 
+import java.time.Duration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.claudejob.core.Text;
@@ -22,11 +23,13 @@ import java.util.stream.Collectors;
 final class Launcher {
     private static final int MAX_OUTPUT_BYTES = 64 * 1024;
     private static final int MAX_STDERR_BYTES = 400;
-    private static final Pattern EXIT_RECORD = Pattern.compile("(\\d{1,3}) (\\d{1,9})\n");
+    private static final Duration NUDGE = Duration.ofSeconds(2);
+private static final Pattern EXIT_RECORD = Pattern.compile("(\\d{1,3}) (\\d{1,9})\n");
 
     private final Volumes volumes;
     private final Secrets secrets;
     private final RandomAccessFile wake;
+private long nudgedAt = System.nanoTime();
 
     Launcher(Volumes volumes, Secrets secrets) throws IOException, InterruptedException {
         this.volumes = volumes;
@@ -51,6 +54,8 @@ final class Launcher {
     }
 
     void start(long step, String script) throws IOException {
+// The launcher has listed them by the end of the first step, which prints none.
+secrets.readAgentsVariables();
         command(step + ".sh", script);
     }
 
@@ -59,8 +64,13 @@ final class Launcher {
     }
 
     /** Ends the agent's container, and so the pod. The conversation is removed because it is not masked. */
-    void finish(boolean succeeded) throws IOException {
-        command("finish.sh", "rm -rf \"$CLAUDE_CONFIG_DIR\"\nexit " + (succeeded ? 0 : 1) + "\n");
+    void finish() throws IOException {
+        command("finish.sh", "rm -rf \"$CLAUDE_CONFIG_DIR\"\n");
+    }
+
+    /** As {@link #finish}, but leaves the conversation for another pod. */
+    void abandon() throws IOException {
+        command("finish.sh", "");
     }
 
     Path stdout(long step) {
@@ -79,6 +89,7 @@ final class Launcher {
     Optional<Exit> exit(long step) throws IOException {
         Matcher exit = EXIT_RECORD.matcher(read(volumes.output(step + ".exit")));
         if (!exit.matches()) {
+nudge(step);
             return Optional.empty();
         }
         String stderr = Text.lastWords(errors(step), MAX_STDERR_BYTES);
@@ -91,6 +102,14 @@ final class Launcher {
 
     boolean terminated() {
         return Files.exists(volumes.output("terminated"));
+    }
+
+    /** Has the launcher look whether the step was killed together with the shell that would have reported its exit. */
+    private synchronized void nudge(long step) throws IOException {
+        if (System.nanoTime() - nudgedAt > NUDGE.toNanos() && Files.exists(volumes.output(step + ".pid"))) {
+            nudgedAt = System.nanoTime();
+            wake.write('\n');
+        }
     }
 
     private synchronized void command(String name, String text) throws IOException {

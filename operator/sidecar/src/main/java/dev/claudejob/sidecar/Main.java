@@ -14,8 +14,13 @@ public final class Main {
     public static void main(String[] args) throws IOException, InterruptedException {
         // Another root lets the image build, and tests, run the sidecar outside a pod.
         Path root = Path.of(args.length > 0 ? args[0] : "/");
-        var sidecar = new Sidecar(
-                new Volumes(root), System.getenv(), new PrintStream(System.out, false, UTF_8), InstantSource.system());
+        var volumes = new Volumes(root);
+        if (volumes.lostState()) {
+            // Without a word from this sidecar, the operator deals with the pod as with any that was lost.
+            new Launcher(volumes, new Secrets(volumes)).abandon();
+            Thread.currentThread().join();
+        }
+        var sidecar = new Sidecar(volumes, new PrintStream(System.out, false, UTF_8), InstantSource.system());
         Thread loop = Thread.currentThread();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             sidecar.windDown();

@@ -1,5 +1,9 @@
 package dev.claudejob.sidecar;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Optional;
 import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.StatusSummary;
 import dev.claudejob.core.supervise.plan.RunPlan;
@@ -25,12 +29,14 @@ final class Preparation {
     }
 
     private final RunPlan plan;
+private final String prompt;
     private final Volumes volumes;
     private final Steps steps;
     private final Consumer<News> listener;
 
-    Preparation(RunPlan plan, Volumes volumes, Launcher launcher, Consumer<News> listener) {
+    Preparation(RunPlan plan, String prompt, Volumes volumes, Launcher launcher, Consumer<News> listener) {
         this.plan = plan;
+this.prompt = prompt;
         this.volumes = volumes;
         this.steps = new Steps(launcher);
         this.listener = listener;
@@ -42,14 +48,26 @@ final class Preparation {
 
     private News perform() {
         try {
-            Image image = new Installer(plan, volumes, steps, listener).install();
+            provideTimeZone();
+Image image = new Installer(plan, volumes, steps, listener).install();
             new Workspace(plan, steps, listener).prepare();
-            return new News.Ready(image, steps.count());
+            Optional<String> command = Commands.list(plan.cli(), steps, listener).resolve(plan.resume() ? "" : prompt);
+            return new News.Ready(image.with(command.orElse(null)), steps.count());
         } catch (Steps.Hopeless e) {
             return new News.Failed(e.verdict);
         } catch (IOException | InterruptedException | RuntimeException e) {
             return new News.Failed(StatusSummary.failed(
                     Reason.InstallFailed, "The pod could not be prepared (%s); check its node's disk.".formatted(e)));
+        }
+    }
+
+    /** For an image that has no zone files. The launcher names this folder in TZDIR. */
+    private void provideTimeZone() throws IOException {
+        String zone = plan.cli().timeZone();
+        if (zone != null && Files.isRegularFile(Path.of("/usr/share/zoneinfo", zone))) {
+            Path copy = volumes.control("zoneinfo/" + zone);
+            Files.createDirectories(copy.getParent());
+            Files.copy(Path.of("/usr/share/zoneinfo", zone), copy, StandardCopyOption.REPLACE_EXISTING);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.claudejob.sidecar;
 
+import java.nio.channels.FileChannel;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.claudejob.core.Json;
@@ -7,6 +8,7 @@ import dev.claudejob.core.stream.Masker;
 import dev.claudejob.core.supervise.plan.PodLayout;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -23,21 +25,30 @@ import java.util.stream.Stream;
 final class Secrets {
     private static final Duration REFRESH = Duration.ofSeconds(1);
 
-    private final Volumes volumes;
+    private static final int MAX_ENVIRONMENT_BYTES = 4 * 1024 * 1024;
+
+private final Volumes volumes;
     private final Set<String> values = new HashSet<>();
     private volatile Masker masker;
     private Instant refreshedAt = Instant.MIN;
 
-    Secrets(Volumes volumes, Map<String, String> environment) throws IOException {
+    Secrets(Volumes volumes) throws IOException {
         this.volumes = volumes;
         if (Files.exists(file())) {
             values.addAll(List.of(Json.read(Files.readString(file()), String[].class)));
         }
         masker = new Masker(values);
-        add(environment.entrySet().stream()
-                .filter(variable -> variable.getKey().startsWith(PodLayout.SECRET_PREFIX))
-                .map(Map.Entry::getValue)
-                .toList());
+        }
+
+    /** Each container reads a Secret as it starts, so only the agent's can tell which values the agent has. */
+    void readAgentsVariables() throws IOException {
+        try (FileChannel channel = Volumes.openUntrusted(volumes.output("environment")).orElse(null)) {
+            byte[] environment = channel == null ? new byte[0] : Channels.newInputStream(channel).readNBytes(MAX_ENVIRONMENT_BYTES);
+            add(Stream.of(new String(environment, UTF_8).split("\0"))
+                    .filter(variable -> variable.startsWith(PodLayout.SECRET_PREFIX))
+                    .map(variable -> variable.substring(variable.indexOf('=') + 1))
+                    .toList());
+        }
     }
 
     String mask(String text) {
@@ -61,7 +72,7 @@ final class Secrets {
         add(mounted);
     }
 
-    private void add(List<String> found) throws IOException {
+    private synchronized void add(List<String> found) throws IOException {
         if (values.addAll(found)) {
             masker = new Masker(values);
             Volumes.writeAtomically(file(), Json.write(values));

@@ -1,5 +1,7 @@
 package dev.claudejob.sidecar;
 
+import java.util.List;
+import java.util.stream.Collectors;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -34,16 +36,28 @@ final class Shell {
     }
 
     static String checkout(RunPlan.Git git, boolean resuming) throws IOException {
-        try (InputStream script = requireNonNull(Shell.class.getResourceAsStream("/checkout.sh"))) {
-            return "url=%s ref=%s commit=%s home=%s keys=%s resuming=%s\n"
-                            .formatted(
-                                    quote(git.url()),
-                                    quote(requireNonNullElse(git.ref(), "")),
-                                    quote(requireNonNullElse(git.commit(), "")),
-                                    PodLayout.HOME,
-                                    PodLayout.GIT_KEYS,
-                                    resuming ? "yes" : "")
-                    + new String(script.readAllBytes(), UTF_8);
+        return "url=%s ref=%s commit=%s home=%s keys=%s resuming=%s\n"
+                        .formatted(
+                                quote(git.url()),
+                                quote(requireNonNullElse(git.ref(), "")),
+                                quote(requireNonNullElse(git.commit(), "")),
+                                PodLayout.HOME,
+                                PodLayout.GIT_KEYS,
+                                resuming ? "yes" : "")
+                + script("checkout.sh");
+    }
+
+    static String listCommands(List<String> pluginFolders) throws IOException {
+        return "set -- " + words(pluginFolders) + "\n" + script("commands.sh");
+    }
+
+    static String words(List<String> words) {
+        return words.stream().map(Shell::quote).collect(Collectors.joining(" "));
+    }
+
+    static String script(String name) throws IOException {
+        try (InputStream script = requireNonNull(Shell.class.getResourceAsStream("/" + name))) {
+            return new String(script.readAllBytes(), UTF_8);
         }
     }
 }

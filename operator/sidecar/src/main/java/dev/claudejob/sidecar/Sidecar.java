@@ -54,14 +54,14 @@ final class Sidecar {
     private @Nullable StreamTail stream;
     private volatile Instant exitBy = Instant.MAX;
 
-    Sidecar(Volumes volumes, Map<String, String> environment, PrintStream log, InstantSource clock)
+    Sidecar(Volumes volumes, PrintStream log, InstantSource clock)
             throws IOException, InterruptedException {
         this.volumes = volumes;
         this.clock = clock;
         Inputs inputs = Inputs.load(volumes);
         plan = inputs.plan();
         prompt = inputs.prompt();
-        secrets = new Secrets(volumes, environment);
+        secrets = new Secrets(volumes);
         launcher = new Launcher(volumes, secrets);
         publisher = new Publisher(volumes, log);
         transcript = new Transcript(plan.transcript(), volumes, secrets, publisher);
@@ -77,7 +77,7 @@ final class Sidecar {
     void run() throws IOException, InterruptedException {
         Thread loop = Thread.currentThread();
         if (state.preparing()) {
-            new Preparation(plan, volumes, launcher, news -> {
+            new Preparation(plan, prompt, volumes, launcher, news -> {
                         preparation.add(news);
                         LockSupport.unpark(loop);
                     })
@@ -120,9 +120,8 @@ final class Sidecar {
         }
         // Saved before any command is given: after a kill, a launch can be given again but never be forgotten.
         save();
-        Report report = Reporter.report(plan, state, now);
-        publisher.offer(report, now);
-        command(report);
+        publisher.offer(Reporter.report(plan, state, now), now);
+        command();
         return caughtUp;
     }
 
@@ -162,7 +161,7 @@ final class Sidecar {
 
     private RunState after(Preparation.News news, Instant now) {
         return switch (news) {
-            case Preparation.News.Began(PreparationStep step) -> state.afterStepBegan(step);
+            case Preparation.News.Began(PreparationStep step) -> state.afterStepBegan(step, now);
             case Preparation.News.Trouble(String what) -> state.afterStepFailed(what);
             case Preparation.News.CheckedOut(String commit) -> state.afterCheckout(commit);
             case Preparation.News.Printed(String output) -> {
@@ -180,9 +179,9 @@ final class Sidecar {
         };
     }
 
-    private void command(Report report) throws IOException {
+    private void command() throws IOException {
         if (state.ended()) {
-            launcher.finish(report.summary().phase() == Phase.Succeeded);
+            launcher.finish();
         }
         if (state.check().isPresent() && !launcher.started(step(state.check().getAsLong()))) {
             Volumes.writeAtomically(volumes.control(Shell.RESULT_FILE), publisher.answer());
@@ -225,9 +224,13 @@ final class Sidecar {
 
     private void observe(StreamEvent event, Instant at) {
         if (event instanceof StreamEvent.Result result && result.outcome() == StreamEvent.Outcome.ANSWERED) {
-            unsavedAnswer = result.text();
+            unsavedAnswer = state.replyContinued() && !result.structured() && stream != null
+                    ? stream.wholeAnswer().map(secrets::mask).orElse(result.text())
+                    : result.text();
+            state = Transitions.afterLine(state, plan, result.withText(unsavedAnswer), at);
+        } else {
+            state = Transitions.afterLine(state, plan, event, at);
         }
-        state = Transitions.afterLine(state, plan, event, at);
     }
 
     private long step(LaunchOrder order) {

@@ -1,5 +1,8 @@
 package dev.claudejob.sidecar;
 
+import dev.claudejob.core.stream.SplitAnswer;
+import java.io.UncheckedIOException;
+import java.util.Optional;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.claudejob.core.Times;
@@ -78,6 +81,22 @@ final class StreamTail {
             }
             return position >= size;
         }
+    }
+
+    /** Reads again all that has been read. Few answers are split, so no text is kept meanwhile. */
+    Optional<String> wholeAnswer() {
+        var answer = new SplitAnswer();
+        var again = new LineSplitter(StreamParser.MAX_LINE_BYTES, answer);
+        try (FileChannel channel = Volumes.openUntrusted(file).orElse(null)) {
+            var bytes = ByteBuffer.allocate(chunk.length);
+            while (channel != null && channel.position() < position && channel.read(bytes.clear()) > 0) {
+                again.feed(bytes.array(), bytes.position());
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        again.flush();
+        return answer.whole();
     }
 
     /** The process has ended, so a last line without a newline is as whole as it will get. */

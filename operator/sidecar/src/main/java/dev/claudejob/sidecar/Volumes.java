@@ -42,6 +42,11 @@ record Volumes(Path root) {
         return at("/dev/termination-log");
     }
 
+    /** The state is in memory, so a node that reboots brings the pod back with its steps and no record of them. */
+    boolean lostState() {
+        return Files.exists(control("1.sh")) && !Files.exists(state(PodLayout.PLAN_FILE));
+    }
+
     /** A reader, or the sidecar after a kill, sees the whole file or none of it. */
     static void writeAtomically(Path file, String text) throws IOException {
         Path draft = file.resolveSibling(file.getFileName() + ".draft");

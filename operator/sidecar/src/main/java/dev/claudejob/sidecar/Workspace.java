@@ -1,5 +1,6 @@
 package dev.claudejob.sidecar;
 
+import org.jspecify.annotations.Nullable;
 import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.StatusSummary;
 import dev.claudejob.core.supervise.plan.RunPlan;
@@ -20,6 +21,8 @@ record Workspace(RunPlan plan, Steps steps, Consumer<Preparation.News> listener)
                     + "|permission denied|host key verification failed|no user exists|not found|does not appear to be a git repository|not exported"
                     + "|couldn't find remote ref|not our ref|unadvertised object|invalid refspec|cannot determine remote head|certificate|cannot run ssh|read-only file system|lock': File exists");
 
+    private static final Pattern LEFT_BY_EARLIER_RUN = Pattern.compile("(?m)^(fatal|error): .* already exists");
+
     /** Git quotes the repository's name, which may hold any of those words. */
     private static final Pattern URL = Pattern.compile("\\w+://\\S+");
 
@@ -32,7 +35,7 @@ record Workspace(RunPlan plan, Steps steps, Consumer<Preparation.News> listener)
         // A second run of it could undo the work that is being resumed.
         if (options.setup() != null && !plan.resume()) {
             listener.accept(new Preparation.News.Began(PreparationStep.SETUP));
-            setUp(options.setup());
+            setUp(options.setup(), options.git());
         }
     }
 
@@ -40,6 +43,7 @@ record Workspace(RunPlan plan, Steps steps, Consumer<Preparation.News> listener)
         String script = Shell.checkout(git, plan.resume());
         Exit exit = steps.run(script);
         for (int failures = 1; exit.code() != 0; failures++) {
+refuseFullDisk(exit);
             if (exit.code() == DO_NOT_RETRY
                     || REFUSED.matcher(URL.matcher(steps.errors()).replaceAll(""))
                             .find()) {
@@ -58,15 +62,31 @@ record Workspace(RunPlan plan, Steps steps, Consumer<Preparation.News> listener)
         }
     }
 
-    private void setUp(String command) throws IOException, InterruptedException, Steps.Hopeless {
+    private void setUp(String command, RunPlan.@Nullable Git git) throws IOException, InterruptedException, Steps.Hopeless {
         Exit exit = steps.run(Shell.usersCommand(command));
         listener.accept(new Preparation.News.Printed(steps.errors()));
+        // On a claim, the last run's setup has made the same branch, tag or remote.
+        if (exit.code() != 0 && git != null && LEFT_BY_EARLIER_RUN.matcher(steps.errors()).find()) {
+            steps.run(Shell.script("set-aside.sh"));
+            listener.accept(new Preparation.News.Printed(
+                    "Earlier runs' branches and tags are now under refs/claudejob/earlier; running workspace.setup again."));
+            checkOut(git);
+            exit = steps.run(Shell.usersCommand(command));
+            listener.accept(new Preparation.News.Printed(steps.errors()));
+        }
         if (exit.code() != 0) {
+            refuseFullDisk(exit);
             throw exit.killedForMemory()
                     ? new Steps.Hopeless(StatusSummary.outOfMemory(plan.cli().memoryLimit()))
                     : new Steps.Hopeless(
                             Reason.SetupFailed,
                             "workspace.setup failed (%s); the pod's log has its output.".formatted(exit.describe()));
+        }
+    }
+
+    private static void refuseFullDisk(Exit exit) throws Steps.Hopeless {
+        if (exit.mentionsFullDisk()) {
+            throw new Steps.Hopeless(StatusSummary.diskFull(exit.stderr()));
         }
     }
 }

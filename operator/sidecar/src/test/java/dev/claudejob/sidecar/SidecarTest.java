@@ -148,13 +148,13 @@ class SidecarTest {
                 Progress.NONE)));
         Files.writeString(volumes.input(PodLayout.PLAN_FILE), Json.write(plan));
         Files.writeString(volumes.input(PodLayout.PROMPT_FILE), "/prompt");
-        new Checkpoint(RunState.initial(plan).afterPreparation(), new Image(false, Map.of()), 2, 0, NOW).save(volumes);
+        new Checkpoint(RunState.initial(plan).afterPreparation(), new Image(false, Map.of(), null), 2, 0, NOW).save(volumes);
         restart(volumes).tick();
         return volumes;
     }
 
     private Sidecar restart(Volumes volumes) throws Exception {
-        return new Sidecar(volumes, Map.of(), new PrintStream(log, false, UTF_8), () -> now);
+        return new Sidecar(volumes, new PrintStream(log, false, UTF_8), () -> now);
     }
 
     private static Report lastWords(Volumes volumes) throws IOException {

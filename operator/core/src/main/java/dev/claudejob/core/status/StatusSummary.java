@@ -54,4 +54,10 @@ public record StatusSummary(
                         : "The agent outgrew its memory limit of %s; raise pod.resources.limits.memory."
                                 .formatted(memoryLimit));
     }
+
+    public static StatusSummary diskFull(String what) {
+        return failed(
+                Reason.DiskFull,
+                "The disk is full (%s); free or enlarge the volume of workspace.claimName or, without one, the node's disk.".formatted(what));
+    }
 }

@@ -1,5 +1,6 @@
 package dev.claudejob.core.stream;
 
+import java.util.regex.Pattern;
 import dev.claudejob.core.status.Reason;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,14 @@ import org.jspecify.annotations.Nullable;
 public record ApiError(
         long status, String category, String kind, String code, String type, Rejection rejection, String text) {
     public static final ApiError NONE = new ApiError(0, "", "", "", "", Rejection.NONE, "");
+
+    /** A cloud's SDK that cannot get a token fails before any request, so only its words tell. */
+    private static final Pattern CLOUD_IDENTITY =
+            Pattern.compile("(?i)access ?token|credentials|azureADTokenProvider|project ?id");
+
+    /** No field marks a workspace's own limit, a tier's cap on old releases, a gateway's budget or paid long context. */
+    private static final Pattern NO_MONEY =
+            Pattern.compile("(?i)API usage limits|budget has been exceeded|extra usage is required|exceeded your current quota");
 
     /** What is known of the limit behind a 429. */
     public record Rejection(@Nullable Instant resetsAt, boolean spendCap) {
@@ -65,13 +74,37 @@ public record ApiError(
             return Reason.Overloaded;
         }
         return switch ((int) status) {
-            case 0 -> type.equals("api_error") ? Reason.ServerError : Reason.NetworkError;
+            case 0 -> causeWithoutStatus();
             case 401, 403 -> Reason.AuthenticationFailed;
             case 404 -> Reason.ModelNotFound;
             case 408, 409 -> Reason.ServerError;
             case 429 -> limit();
             default -> status >= 400 && status < 500 ? Reason.InvalidRequest : Reason.ServerError;
         };
+    }
+
+    /** An error inside a stream, or before any request. */
+    private Reason causeWithoutStatus() {
+        return switch (type) {
+            case "api_error", "timeout_error" -> Reason.ServerError;
+            case "invalid_request_error", "request_too_large" -> Reason.InvalidRequest;
+            case "authentication_error", "permission_error" -> Reason.AuthenticationFailed;
+            case "not_found_error" -> Reason.ModelNotFound;
+            case "rate_limit_error" -> limit();
+            default -> {
+                if (filtered()) {
+                    yield Reason.InvalidRequest;
+                }
+                yield !category.equals("server_error") && CLOUD_IDENTITY.matcher(text).find()
+                        ? Reason.AuthenticationFailed
+                        : Reason.NetworkError;
+            }
+        };
+    }
+
+    /** Whether a content filter stopped the reply. */
+    public boolean filtered() {
+        return text.contains("content filter");
     }
 
     private Reason limit() {
@@ -86,8 +119,10 @@ public record ApiError(
                 || code.contains("spend_limit")
                 || code.equals("credits_required")
                 || (status == 429 && rejection.spendCap())
-                // No field marks a workspace's own limit (400), nor a tier's cap (429) on old releases.
-                || ((status == 400 || status == 429) && text.contains("API usage limits"));
+                || type.equals("budget_exceeded")
+                || type.equals("insufficient_quota")
+                || type.equals("billing_error")
+                || ((status == 400 || status == 429) && NO_MONEY.matcher(text).find());
     }
 
     private static String either(String first, String second) {

@@ -38,24 +38,38 @@ final class SparseJson {
             usage_limit resets_at rate_limit_info status resetsAt rateLimitType overageDisabledReason api_error
             api_error_status api_error_code api_error_type api_error_params is_error result errors num_turns
             total_cost_usd modelUsage inputTokens outputTokens cacheReadInputTokens cacheCreationInputTokens
-            permission_denials subagent_stats failed killed system mcp_servers name""".split("\\s+")));
+            permission_denials subagent_stats failed killed system mcp_servers name stop_reason error_code""".split("\\s+")));
 
+    private static final Set<String> WORDS =
+            Set.of("type", "parent_tool_use_id", "message", "model", "content", "text", "refusal_retry", "result");
+
+    private final Set<String> wanted;
     private final JsonParser parser;
     private final UnaryOperator<String> mask;
     private int nodes;
 
-    private SparseJson(JsonParser parser, UnaryOperator<String> mask) {
+    private SparseJson(JsonParser parser, Set<String> wanted, UnaryOperator<String> mask) {
+this.wanted = wanted;
         this.mask = mask;
         this.parser = parser;
     }
 
     /** The missing node for anything but one whole JSON object within the limits. */
     static JsonNode read(byte[] line, int length, UnaryOperator<String> mask) {
+        return read(line, length, WANTED, mask);
+    }
+
+    /** As {@link #read}, for who said what. Nothing is masked. */
+    static JsonNode words(byte[] line, int length) {
+        return read(line, length, WORDS, UnaryOperator.identity());
+    }
+
+    private static JsonNode read(byte[] line, int length, Set<String> wanted, UnaryOperator<String> mask) {
         try (JsonParser parser = PARSERS.createParser(line, 0, length)) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 return NODES.missingNode();
             }
-            JsonNode object = new SparseJson(parser, mask).value("");
+            JsonNode object = new SparseJson(parser, wanted, mask).value("");
             return parser.nextToken() == null ? object : NODES.missingNode();
         } catch (IOException notJson) {
             return NODES.missingNode();
@@ -80,7 +94,7 @@ final class SparseJson {
         ObjectNode object = NODES.objectNode();
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
             parser.nextToken();
-            if (everyField || WANTED.contains(name)) {
+            if (everyField || wanted.contains(name)) {
                 object.set(name, value(name));
             } else if (name.equals(STRUCTURED) && parser.currentToken() == JsonToken.START_OBJECT) {
                 object.put(name, MaskedJson.value(parser, mask));

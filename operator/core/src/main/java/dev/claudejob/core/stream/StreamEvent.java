@@ -13,7 +13,11 @@ public sealed interface StreamEvent {
      */
     record Init(String version, String model, List<String> mcpServers) implements StreamEvent {}
 
-    record ModelSwitch(String model) implements StreamEvent {}
+    /** @param refused whether the first model had refused the request */
+    record ModelSwitch(String model, boolean refused) implements StreamEvent {}
+
+    /** The disk had no room for the conversation. */
+    record WritesLost() implements StreamEvent {}
 
     /**
      * One finished block of a reply from the model.
@@ -49,8 +53,11 @@ public sealed interface StreamEvent {
             ApiError error,
             Cost cost,
             List<String> deniedTools,
-            long failedSubagents)
-            implements StreamEvent {}
+            long failedSubagents) implements StreamEvent {
+        public Result withText(String whole) {
+            return new Result(outcome, whole, structured, error, cost, deniedTools, failedSubagents);
+        }
+    }
 
     /** A line that only shows that the CLI is alive. */
     record Other() implements StreamEvent {}
@@ -60,7 +67,11 @@ public sealed interface StreamEvent {
 
     enum Outcome {
         ANSWERED,
+        /** No words, or a reply that the model had not finished. */
         EMPTY,
+        /** The prompt was a command, which ended without an answer from the model. */
+        COMMAND_FAILED,
+        REFUSED,
         UNSTRUCTURED,
         API_ERROR,
         MAX_TURNS,

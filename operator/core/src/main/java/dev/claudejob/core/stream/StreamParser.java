@@ -25,6 +25,8 @@ public final class StreamParser implements LineSplitter.Listener {
 
     private static final Set<String> MCP_USABLE = Set.of("connected", "pending");
     private static final Set<String> SUBAGENT_TOOLS = Set.of("Agent", "Task");
+    private static final Set<String> NO_ROOM = Set.of("ENOSPC", "EDQUOT");
+    private static final Set<String> UNFINISHED = Set.of("max_tokens", "pause_turn");
     private static final String CLI_TIME = "2030-01-31T08:00:00.000Z";
     private static final long MAX_COUNT = 1_000_000_000_000L;
     private static final long MAX_EPOCH_SECONDS = 10_000_000_000L;
@@ -84,8 +86,9 @@ public final class StreamParser implements LineSplitter.Listener {
                                         server.path("status").asText()))
                                 .map(server -> name(server.path("name")))
                                 .toList());
-            case "model_fallback", "model_refusal_fallback" ->
-                new StreamEvent.ModelSwitch(name(line.path("fallback_model")));
+            case "model_fallback" -> new StreamEvent.ModelSwitch(name(line.path("fallback_model")), false);
+            case "model_refusal_fallback" -> new StreamEvent.ModelSwitch(name(line.path("fallback_model")), true);
+            case "session_writes_lost" -> NO_ROOM.contains(line.path("error_code").asText()) ? new StreamEvent.WritesLost() : new StreamEvent.Other();
             case "api_retry" -> retry(line, "error", false);
             case "permission_denied" -> new StreamEvent.Denied(name(line.path("tool_name")));
             case "background_tasks_changed" ->
@@ -138,20 +141,32 @@ public final class StreamParser implements LineSplitter.Listener {
                         + bounded(subagents.path("killed").path("system"), 1000));
     }
 
-    /** An API failure has the subtype "success" too, and a prompt taken for a command succeeds without a turn. */
+    
     private static Outcome outcome(JsonNode line, String text) {
         return switch (line.path("subtype").asText()) {
             case "error_max_turns" -> Outcome.MAX_TURNS;
             case "error_max_budget_usd" -> Outcome.MAX_COST;
             case "error_max_structured_output_retries" -> Outcome.UNSTRUCTURED;
-            case "success" -> {
-                if (line.path("is_error").asBoolean(true)) {
-                    yield Outcome.API_ERROR;
-                }
-                yield text.isBlank() || line.path("num_turns").asLong(1) == 0 ? Outcome.EMPTY : Outcome.ANSWERED;
-            }
+            case "success" -> success(line, text);
             default -> Outcome.ABORTED;
         };
+    }
+
+    /** A failure of the API, a refusal and a command that never asked the model all have the subtype "success". */
+    private static Outcome success(JsonNode line, String text) {
+        String stopReason = line.path("stop_reason").asText("");
+        if (stopReason.equals("refusal")) {
+            return Outcome.REFUSED;
+        }
+        if (line.path("is_error").asBoolean(true)) {
+            return Outcome.API_ERROR;
+        }
+        if (line.path("num_turns").asLong(1) == 0) {
+            // A skill that forks answers without a turn of the main agent, and passes its errors off as its answer.
+            boolean forkAnswered = cost(line).usd() > 0 && !text.isBlank() && !text.startsWith("API Error");
+            return forkAnswered ? Outcome.ANSWERED : Outcome.COMMAND_FAILED;
+        }
+        return text.isBlank() || UNFINISHED.contains(stopReason) ? Outcome.EMPTY : Outcome.ANSWERED;
     }
 
     private ApiError error(JsonNode line, String text) {

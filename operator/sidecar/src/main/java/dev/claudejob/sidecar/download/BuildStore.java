@@ -1,5 +1,7 @@
 package dev.claudejob.sidecar.download;
 
+import java.util.HashSet;
+import java.util.Set;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -25,9 +27,12 @@ final class BuildStore {
     /** Least recently used first. */
     private final Map<Download.Build, CompletableFuture<Stored>> builds = new LinkedHashMap<>(16, 0.75f, true);
 
-    /** One download at a time, so that the disk holds at most one build beyond the limit. */
-    private final ExecutorService downloads =
-            Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
+    private final Set<Download.Build> onDisk = new HashSet<>();
+
+/** So that a slow build holds up no other, and the disk holds only so many beyond the limit. */
+    private static final int MAX_DOWNLOADS = 3;
+
+    private final ExecutorService downloads = Executors.newCachedThreadPool(Thread.ofPlatform().daemon().factory());
 
     BuildStore(URI mirror, Path folder, int maxBuilds) throws IOException {
         this.mirror = mirror;
@@ -43,6 +48,10 @@ final class BuildStore {
 
     synchronized CompletableFuture<Stored> get(Download.Build build) {
         builds.values().removeIf(CompletableFuture::isCompletedExceptionally);
+        if (!builds.containsKey(build) && builds.values().stream().filter(fetch -> !fetch.isDone()).count() >= MAX_DOWNLOADS) {
+            // The pod then goes to the mirror itself.
+            return CompletableFuture.failedFuture(new IOException("too many downloads"));
+        }
         return builds.computeIfAbsent(build, _ -> CompletableFuture.supplyAsync(() -> fetch(build), downloads));
     }
 
@@ -51,7 +60,7 @@ final class BuildStore {
             var stored = new Stored(file(build), Download.fetch(mirror, Download.MIRROR_CONNECT, build, file(build)));
             System.out.println("Fetched " + file(build).getFileName());
             // Only now, so that asking for versions that do not exist evicts nothing.
-            makeRoomForOne();
+keep(build);
             return stored;
         } catch (IOException | Download.Refused e) {
             System.out.println("Could not fetch " + file(build).getFileName() + ": " + e);
@@ -59,13 +68,12 @@ final class BuildStore {
         }
     }
 
-    private synchronized void makeRoomForOne() throws IOException {
-        List<Download.Build> kept = builds.entrySet().stream()
-                .filter(entry -> entry.getValue().state() == Future.State.SUCCESS)
-                .map(Map.Entry::getKey)
-                .toList();
-        for (Download.Build oldest : kept.subList(0, Math.max(0, kept.size() + 1 - maxBuilds))) {
+    private synchronized void keep(Download.Build build) throws IOException {
+        onDisk.add(build);
+        List<Download.Build> others = builds.keySet().stream().filter(other -> onDisk.contains(other) && !other.equals(build)).toList();
+        for (Download.Build oldest : others.subList(0, Math.max(0, others.size() + 1 - maxBuilds))) {
             builds.remove(oldest);
+            onDisk.remove(oldest);
             Files.delete(file(oldest));
         }
     }

@@ -89,14 +89,15 @@ public final class Download {
     /** Unlike HttpClient, HttpURLConnection can time out a body that stalls. */
     private static HttpURLConnection open(String url, Duration connectTimeout, Build build)
             throws IOException, Refused {
-        var connection = (HttpURLConnection) URI.create(url).toURL().openConnection();
-        connection.setConnectTimeout((int) connectTimeout.toMillis());
-        connection.setReadTimeout(SILENCE_MS);
-        connection.setRequestProperty(CacheServer.PLATFORM_HEADER, build.platform);
+        HttpURLConnection connection;
+        do {
+            connection = (HttpURLConnection) URI.create(url).toURL().openConnection();
+            connection.setConnectTimeout((int) connectTimeout.toMillis());
+            connection.setReadTimeout(SILENCE_MS);
+            connection.setRequestProperty(CacheServer.PLATFORM_HEADER, build.platform);
+        } while (connection.getResponseCode() == CacheServer.STILL_FETCHING
+                && connection.getHeaderField(CacheServer.PLATFORM_HEADER) != null);
         int status = connection.getResponseCode();
-        if (status == CacheServer.STILL_FETCHING && connection.getHeaderField(CacheServer.PLATFORM_HEADER) != null) {
-            return open(url, connectTimeout, build);
-        }
         if (status == 408 || status == 429 || status >= 500) {
             throw new IOException(url + " answered " + status);
         }

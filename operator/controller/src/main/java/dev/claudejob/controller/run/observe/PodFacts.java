@@ -1,5 +1,6 @@
 package dev.claudejob.controller.run.observe;
 
+import io.fabric8.kubernetes.api.model.ContainerState;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.claudejob.api.run.PodTrouble;
@@ -22,7 +23,8 @@ import java.util.stream.Stream;
 public record PodFacts(Pod pod) {
     private static final Duration ADMISSION = Duration.ofSeconds(10);
     private static final Set<String> ORDINARY_WAITS = Set.of("ContainerCreating", "PodInitializing");
-    private static final Set<String> BAD_IMAGE = Set.of("InvalidImageName", "ErrImageNeverPull");
+    private static final Set<String> START_ERRORS = Set.of("StartError", "ContainerCannotRun");
+private static final Set<String> BAD_IMAGE = Set.of("InvalidImageName", "ErrImageNeverPull");
     private static final Pattern OWN_DISK_LIMIT = Pattern.compile(
             "ephemeral local storage usage exceeds|exceeded its local ephemeral storage limit|Usage of EmptyDir volume");
     private static final Pattern REGISTRY_SAID_NO = Pattern.compile(
@@ -55,8 +57,7 @@ public record PodFacts(Pod pod) {
 
     public boolean agentStarted() {
         return container(PodFactory.AGENT)
-                .filter(container -> container.getContainerID() != null)
-                .isPresent();
+                .filter(container -> container.getContainerID() != null).isPresent() && startError().isEmpty();
     }
 
     /** Only a kubelet can vouch that nothing started; the garbage collector ends a lost node's pods unseen. */
@@ -96,8 +97,7 @@ public record PodFacts(Pod pod) {
 
     /** The runtime's words. Any other termination message of the agent is its own, unmasked, and is never quoted. */
     Optional<PodTrouble> startError() {
-        return terminated(PodFactory.AGENT)
-                .filter(end -> "StartError".equals(end.getReason()) || "ContainerCannotRun".equals(end.getReason()))
+        return terminated(PodFactory.AGENT).or(() -> container(PodFactory.AGENT).filter(agent -> agent.getState().getRunning() == null).map(ContainerStatus::getLastState).map(ContainerState::getTerminated)).filter(end -> START_ERRORS.contains(String.valueOf(end.getReason())))
                 .map(end -> PodTrouble.of(end.getReason(), end.getMessage()));
     }
 
@@ -122,7 +122,7 @@ public record PodFacts(Pod pod) {
                         && condition.getStatus().equals("False"))
                 .map(condition -> PodTrouble.of(condition.getReason(), condition.getMessage()))
                 .findFirst();
-        return unscheduled.or(() -> containers()
+        return unscheduled.or(this::startError).or(() -> containers()
                 .flatMap(container -> Stream.ofNullable(container.getState().getWaiting()))
                 .filter(waiting -> waiting.getReason() != null && !ORDINARY_WAITS.contains(waiting.getReason()))
                 .map(waiting -> PodTrouble.of(waiting.getReason(), waiting.getMessage()))
@@ -135,7 +135,7 @@ public record PodFacts(Pod pod) {
 
     /** Whether waiting cannot mend it. */
     static boolean permanent(PodTrouble trouble) {
-        return BAD_IMAGE.contains(trouble.reason())
+        return BAD_IMAGE.contains(trouble.reason()) || START_ERRORS.contains(trouble.reason())
                 || (pullingImage(trouble)
                         && REGISTRY_SAID_NO.matcher(trouble.message()).find());
     }

@@ -34,8 +34,9 @@ public final class Plans {
     public static RunPlan of(ClaudeRun run, ValidJob job, Settings settings, RunDecision.NewPod pod, Instant now) {
         JobSpec spec = run.getSpec().template();
         Window window = job.window(run.getSpec());
-        Quantity memoryLimit =
-                PodFactory.agentResources(spec, settings).getLimits().get("memory");
+        Map<String, Quantity> limits = PodFactory.agentResources(spec, settings).getLimits();
+        Quantity memoryLimit = limits.get("memory");
+        Quantity diskLimit = limits.get("ephemeral-storage");
         var cli = new RunPlan.Cli(
                 job.version(),
                 requireNonNullElse(spec.podOptions().preinstalled(), false) ? null : settings.mirror(),
@@ -51,7 +52,7 @@ public final class Plans {
                 spec.outputSchema(),
                 spec.trustsSettings(),
                 spec.telemetry() == null ? null : attributes(run, spec.telemetry()),
-                memoryLimit == null ? null : memoryLimit.toString());
+                memoryLimit == null ? null : memoryLimit.toString(), diskLimit == null ? null : diskLimit.getNumericalAmount().longValue(), spec.timeZone());
         TranscriptSpec transcript = spec.transcriptOptions();
         return new RunPlan(
                 run.getMetadata().getUid(),

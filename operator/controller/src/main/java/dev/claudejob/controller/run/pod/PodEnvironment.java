@@ -11,6 +11,7 @@ import dev.claudejob.core.supervise.plan.RunPlan;
 import io.fabric8.kubernetes.api.model.EnvFromSource;
 import io.fabric8.kubernetes.api.model.EnvFromSourceBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.SecretEnvSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,7 +20,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The environment variables of a run's two containers. */
+/** The environment variables of the agent's container. */
 final class PodEnvironment {
     /** A job's env overrides these. */
     private static final Map<String, String> DEFAULTS = Map.of(
@@ -45,6 +46,9 @@ final class PodEnvironment {
         List<EnvVar> own = Lists.orEmpty(spec.env());
         Map<String, String> ours = new TreeMap<>(DEFAULTS);
         ours.putAll(identity(run));
+if (spec.timeZone() != null) {
+ours.put("TZ", spec.timeZone());
+}
         if (spec.telemetry() != null) {
             ours.putAll(TELEMETRY);
             ours.put("OTEL_EXPORTER_OTLP_ENDPOINT", spec.telemetry().endpoint());
@@ -63,7 +67,7 @@ final class PodEnvironment {
                                 // The kubelet expands $(NAME), and reads $$ as one $.
                                 .map(variable -> new EnvVar(
                                         variable.getKey(), variable.getValue().replace("$", "$$"), null)),
-                        own.stream())
+                        Stream.concat(own.stream(), secretsToMask(spec).stream()))
                 .toList();
     }
 
@@ -87,18 +91,16 @@ final class PodEnvironment {
         return names;
     }
 
-    static List<EnvFromSource> credentials(JobSpec spec, @Nullable String prefix) {
-        return Stream.ofNullable(spec.credentialsSecret())
-                .map(name -> new EnvFromSourceBuilder()
-                        .withPrefix(prefix)
-                        .withNewSecretRef()
-                        .withName(name)
-                        .endSecretRef()
-                        .build())
-                .toList();
+    static List<EnvFromSource> credentials(JobSpec spec) {
+        String name = spec.credentialsSecret();
+        if (name == null) {
+            return List.of();
+        }
+        var secret = new SecretEnvSource(name, null);
+        return List.of(new EnvFromSource(null, null, secret), new EnvFromSource(null, PodLayout.SECRET_PREFIX, secret));
     }
 
-    static List<EnvVar> secretsToMask(JobSpec spec) {
+    private static List<EnvVar> secretsToMask(JobSpec spec) {
         List<EnvVar> copies = new ArrayList<>();
         for (EnvVar variable : Lists.orEmpty(spec.env())) {
             if (variable.getValueFrom() != null && variable.getValueFrom().getSecretKeyRef() != null) {

@@ -57,7 +57,8 @@ public final class PodFactory {
         PodOptions options = spec.podOptions();
         long user = requireNonNullElse(options.runAsUser(), DEFAULT_USER);
         var pod = new PodSpec();
-        pod.setRestartPolicy("Never");
+        // On cgroup v2 the kernel kills a whole container for one tool's memory. A new launcher repeats no step.
+pod.setRestartPolicy("OnFailure");
         pod.setActiveDeadlineSeconds(plan.budget().activeDeadlineSeconds());
         pod.setTerminationGracePeriodSeconds(GRACE_SECONDS);
         pod.setAutomountServiceAccountToken(false);
@@ -123,7 +124,7 @@ public final class PodFactory {
         // What is written there shows in the pod's status unmasked, so it is not where scripts expect it.
         agent.setTerminationMessagePath("/dev/claudejob-unused");
         agent.setWorkingDir(PodLayout.WORKSPACE);
-        agent.setEnvFrom(PodEnvironment.credentials(spec, null));
+        agent.setEnvFrom(PodEnvironment.credentials(spec));
         agent.setEnv(PodEnvironment.agent(run, plan));
         agent.setVolumeMounts(PodVolumes.agentMounts(spec));
         agent.setResources(agentResources(spec, settings));
@@ -138,9 +139,7 @@ public final class PodFactory {
         sidecar.setImage(settings.image());
         sidecar.setImagePullPolicy(settings.imagePullPolicy());
         sidecar.setCommand(List.of("claudejob-sidecar"));
-        sidecar.setEnvFrom(PodEnvironment.credentials(spec, PodLayout.SECRET_PREFIX));
-        sidecar.setEnv(Stream.concat(settings.sidecarEnv().stream(), PodEnvironment.secretsToMask(spec).stream())
-                .toList());
+        sidecar.setEnv(settings.sidecarEnv());
         sidecar.setVolumeMounts(PodVolumes.sidecarMounts(spec));
         sidecar.setResources(settings.sidecarResources());
         sidecar.setSecurityContext(READ_ONLY);

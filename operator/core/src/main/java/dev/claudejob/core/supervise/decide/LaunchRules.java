@@ -1,5 +1,8 @@
 package dev.claudejob.core.supervise.decide;
 
+import dev.claudejob.core.status.Reason;
+import dev.claudejob.core.supervise.state.Outage;
+import dev.claudejob.core.supervise.state.RunState;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.claudejob.core.Times;
@@ -19,7 +22,9 @@ final class LaunchRules {
 
     private LaunchRules() {}
 
-    static LaunchOrder next(RunPlan plan, RunTotals totals, LaunchOrder.Mode mode, Instant now) {
+    static LaunchOrder next(RunPlan plan, RunState state, LaunchOrder.Mode mode, Instant now) {
+RunTotals totals = state.totals();
+Outage outage = state.waits().ongoing();
         Work work = totals.work();
         Instant asOf = totals.launches() == 0
                 ? now
@@ -30,7 +35,7 @@ final class LaunchRules {
         Map<String, String> variables = switch (mode) {
             case NORMAL -> capped ? budget.variables() : Budget.variables(true, 0, 0, budget.maxRetries());
             case UNCAPPED -> Budget.variables(true, 0, 0, budget.maxRetries());
-            case LAST_WORD -> capped ? Budget.variables(true, 1, 1, 0) : Budget.variables(false, 0, 0, 0);
+            case LAST_WORD, NO_RETRY -> capped ? Budget.variables(true, 1, 1, 0) : Budget.variables(false, 0, 0, 0);
             case FAIL_FAST ->
                 capped ? Budget.variables(true, 1, 1, budget.maxRetries()) : Budget.variables(false, 0, 0, 0);
         };
@@ -45,7 +50,7 @@ final class LaunchRules {
         return new LaunchOrder(
                 totals.launches() + 1,
                 mode,
-                plan.resume() || answeredHere,
+                plan.resume() || answeredHere, outage != null && outage.cause() == Reason.OutOfMemory,
                 variables,
                 maxCost == null ? null : maxCost - totals.cost().usd(),
                 turnsLeft);

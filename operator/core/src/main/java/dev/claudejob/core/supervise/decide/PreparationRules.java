@@ -8,52 +8,65 @@ import dev.claudejob.core.supervise.plan.RunPlan;
 import dev.claudejob.core.supervise.state.PreparationStep;
 import dev.claudejob.core.supervise.state.RunState;
 import dev.claudejob.core.supervise.state.Stage;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
-
-/** How long the preparation before the first launch may take, and what is said of them. */
+/** How long the preparation before the first launch may take, and what is said of it. */
 final class PreparationRules {
     private static final int LEAST_TRIES = 3;
+
+    /** A quicker download is not worth a write to the API server. */
+    private static final Duration SLOW_DOWNLOAD = Duration.ofSeconds(10);
 
     private PreparationRules() {}
 
     static Optional<StatusSummary> verdict(
             RunPlan plan, RunState state, Stage.Preparing stage, Optional<StatusSummary> tooLate, Instant now) {
-        boolean slackGone =
-                Times.reached(now, plan.window().slackEnd(state.totals().work().worked()));
+        boolean slackGone = Times.reached(now, plan.window().slackEnd(state.totals().work().worked()));
         if (stage.trouble() != null && (tooLate.isPresent() || (slackGone && stage.failures() >= LEAST_TRIES))) {
             return Optional.of(
-                    stage.step() == PreparationStep.INSTALL
+                    stage.step() == PreparationStep.CLONE
                             ? StatusSummary.failed(
-                                    Reason.InstallFailed,
-                                    "The CLI could not be downloaded while slack lasted (%s); check the chart's cli.mirror and the pod's network."
-                                            .formatted(stage.trouble()))
-                            : StatusSummary.failed(
                                     Reason.SetupFailed,
                                     "The repository could not be cloned while slack lasted (%s); check workspace.git.url and the pod's network."
-                                            .formatted(stage.trouble())));
+                                            .formatted(stage.trouble()))
+                            : notDownloaded(stage.trouble()));
         }
-        return tooLate.map(late -> stage.step() == PreparationStep.INSTALL
-                ? late
-                : StatusSummary.failed(
-                        Reason.SetupFailed,
-                        "%s was still running when the slack ran out; make it quicker or move the deadline."
-                                .formatted(stage.step() == PreparationStep.CLONE ? "The clone" : "workspace.setup")));
+        return tooLate.map(late -> switch (stage.step()) {
+            case INSTALL, DOWNLOAD -> slowDownload(stage, now) ? notDownloaded("the download of %s was too slow".formatted(plan.cli().version())) : late;
+            case CLONE, SETUP -> StatusSummary.failed(
+                    Reason.SetupFailed,
+                    "%s was still running when the slack ran out; make it quicker or move the deadline."
+                            .formatted(stage.step() == PreparationStep.CLONE ? "The clone" : "workspace.setup"));
+        });
     }
 
-    static StatusSummary summary(Stage.Preparing stage) {
+    static StatusSummary summary(RunPlan plan, Stage.Preparing stage, Instant now) {
         if (stage.trouble() != null) {
-            boolean installing = stage.step() == PreparationStep.INSTALL;
+            boolean cloning = stage.step() == PreparationStep.CLONE;
             return StatusSummary.of(
                     Phase.Pending,
-                    installing ? Reason.InstallFailed : Reason.SetupFailed,
+                    cloning ? Reason.SetupFailed : Reason.InstallFailed,
                     "%s failed (%s); retrying while slack lasts."
-                            .formatted(installing ? "The download of the CLI" : "The clone", stage.trouble()));
+                            .formatted(cloning ? "The clone" : "The download of the CLI", stage.trouble()));
         }
         return switch (stage.step()) {
-            case INSTALL -> StatusSummary.STARTING;
+            case INSTALL, DOWNLOAD -> slowDownload(stage, now)
+                    ? StatusSummary.of(Phase.Pending, Reason.Starting, "Downloading Claude Code %s.".formatted(plan.cli().version()))
+                    : StatusSummary.STARTING;
             case CLONE -> StatusSummary.of(Phase.Pending, Reason.Starting, "Cloning the repository.");
             case SETUP -> StatusSummary.of(Phase.Pending, Reason.Starting, "Running workspace.setup.");
         };
+    }
+
+    private static boolean slowDownload(Stage.Preparing stage, Instant now) {
+        Instant since = stage.since();
+        return stage.step() == PreparationStep.DOWNLOAD && since != null && Times.reached(now, since.plus(SLOW_DOWNLOAD));
+    }
+
+    private static StatusSummary notDownloaded(String why) {
+        return StatusSummary.failed(
+                Reason.InstallFailed,
+                "The CLI could not be downloaded while slack lasted (%s); check the chart's cli.mirror and the pod's network.".formatted(why));
     }
 }

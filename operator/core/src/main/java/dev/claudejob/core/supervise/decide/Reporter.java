@@ -41,7 +41,7 @@ public final class Reporter {
                 : null;
         StatusSummary summary = switch (state.stage()) {
             case Stage.Ended ended -> ended.verdict();
-            case Stage.Preparing stage -> PreparationRules.summary(stage);
+            case Stage.Preparing stage -> PreparationRules.summary(plan, stage, asOf);
             case Stage.Checking _ ->
                 StatusSummary.of(Phase.Running, Reason.Working, "The agent has answered, and the check is running.");
             case Stage.Live _, Stage.Resting _ ->
@@ -70,7 +70,7 @@ public final class Reporter {
     }
 
     private static StatusSummary waiting(RunPlan plan, RunState state, Outage outage, Instant nextTry) {
-        String lastTry = outage.cause().needsPerson()
+        String lastTry = outage.needsPerson()
                 ? ""
                 : ", last try at "
                         + Times.wholeSeconds(

@@ -1,5 +1,6 @@
 package dev.claudejob.core.supervise.decide;
 
+import dev.claudejob.core.supervise.state.Fault;
 import dev.claudejob.core.Times;
 import dev.claudejob.core.status.Exhaustion;
 import dev.claudejob.core.status.Reason;
@@ -22,9 +23,10 @@ public final class Supervisor {
     private static final Action WAIT = new Action.Wait();
 
     /** Lets a key helper or a cloud credential refresh itself. */
-    private static final Duration CREDENTIAL_PATIENCE = Duration.ofSeconds(15);
+    static final Duration CREDENTIAL_PATIENCE = Duration.ofSeconds(15);
 
-    private static final Duration SPEND_CAP_SUSPICION = Duration.ofSeconds(30);
+    /** After this long, failures that do not say their cause are asked for it. */
+private static final Duration SUSPICION = Duration.ofSeconds(20);
 
     private static final Duration EXIT_PATIENCE = Duration.ofSeconds(10);
 
@@ -61,7 +63,7 @@ public final class Supervisor {
     private static Action betweenLaunches(RunPlan plan, RunState state, boolean newAttempt, Instant now) {
         Outage outage = state.waits().ongoing();
         Mode mode = outage == null ? Mode.NORMAL : modeFor(plan, state, outage, now);
-        LaunchOrder order = LaunchRules.next(plan, state.totals(), mode, now);
+        LaunchOrder order = LaunchRules.next(plan, state, mode, now);
         Optional<StatusSummary> verdict = Verdicts.nothingLeftToSpend(plan, state, order)
                 .or(() -> outage == null ? Optional.empty() : hopeless(plan, state, outage, now))
                 .or(() -> newAttempt && outage != null ? outOfAttempts(plan, state, outage, now) : Optional.empty())
@@ -69,7 +71,7 @@ public final class Supervisor {
         if (verdict.isPresent()) {
             return new Action.End(verdict.get());
         }
-        boolean due = outage == null || mode != Mode.NORMAL || Times.reached(now, nextTry(plan, state, outage));
+        boolean due = outage == null || (mode != Mode.NORMAL && !outage.needsPerson()) || Times.reached(now, nextTry(plan, state, outage));
         return due ? new Action.Start(order) : WAIT;
     }
 
@@ -120,7 +122,7 @@ public final class Supervisor {
         boolean lastTryDue = Times.reached(now, lastTry)
                 && (ownTry.isAfter(soonEnough)
                         || LastTry.of(plan, state, outage).spent(outage));
-        boolean probeDue = suspectsSpendCap(outage, now) && !subagentWorked && ownTry.isAfter(now.plus(SOON));
+        boolean probeDue = probe(outage, now).isPresent() && !subagentWorked && ownTry.isAfter(now.plus(SOON));
         return lastTryDue || probeDue ? new Action.Interrupt(Stop.Why.TRY_NOW, null) : WAIT;
     }
 
@@ -152,8 +154,10 @@ public final class Supervisor {
 
     private static Optional<StatusSummary> hopeless(RunPlan plan, RunState state, Outage outage, Instant now) {
         LastTry lastTry = LastTry.of(plan, state, outage);
-        if (outage.cause().needsPerson()) {
-            boolean persists = Times.reached(now, outage.since().plus(CREDENTIAL_PATIENCE)) || lastTry.spent(outage);
+        if (outage.needsPerson()) {
+            // The sidecar makes one more try as the patience ends.
+Instant asOf = outage.last().by() == Outage.Retrier.SIDECAR ? outage.last().at() : now;
+boolean persists = Times.reached(asOf, outage.since().plus(CREDENTIAL_PATIENCE)) || lastTry.spent(outage);
             return persists ? Optional.of(Verdicts.needsPerson(outage.last().fault())) : Optional.empty();
         }
         return lastTry.spent(outage) && !owesLastWord(plan, state, outage, now)
@@ -180,8 +184,12 @@ public final class Supervisor {
         if (owesLastWord(plan, state, outage, now)) {
             return Mode.LAST_WORD;
         }
-        if (suspectsSpendCap(outage, now)) {
-            return Mode.FAIL_FAST;
+        if (outage.needsPerson()) {
+            return Mode.NO_RETRY;
+        }
+        Optional<Mode> probe = probe(outage, now);
+        if (probe.isPresent()) {
+            return probe.get();
         }
         // With an API key, a usage limit beyond the CLI's cap ends the process just as a plain 429 would.
         boolean mayHideReset = outage.last().fault().status() == 429
@@ -201,10 +209,16 @@ public final class Supervisor {
                 && now.isBefore(plan.window().stopTime().minus(SOON));
     }
 
-    private static boolean suspectsSpendCap(Outage outage, Instant now) {
-        return outage.cause() == Reason.RateLimited
-                && !outage.last().fault().paced()
-                && !outage.relaunches().contains(Mode.FAIL_FAST)
-                && Times.reached(now, outage.since().plus(SPEND_CAP_SUSPICION));
+    /** The CLI's retries do not tell a spend cap from a rate limit, nor a wrong cloud identity from a network fault. */
+    private static Optional<Mode> probe(Outage outage, Instant now) {
+        Fault fault = outage.last().fault();
+        Mode mode = switch (fault.cause()) {
+            case RateLimited -> fault.paced() ? null : Mode.FAIL_FAST;
+            case NetworkError -> fault.detail().isEmpty() ? Mode.NO_RETRY : null;
+            default -> null;
+        };
+        return Optional.ofNullable(mode)
+                .filter(probe -> !outage.relaunches().contains(probe))
+                .filter(_ -> Times.reached(now, outage.since().plus(SUSPICION)));
     }
 }

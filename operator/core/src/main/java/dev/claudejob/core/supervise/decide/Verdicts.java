@@ -47,21 +47,20 @@ final class Verdicts {
     }
 
     static StatusSummary needsPerson(Fault fault) {
-        String fix = switch (fault.cause()) {
-            case AuthenticationFailed -> "put a valid key or token in the Secret that credentialsSecret names";
-            case SpendLimit -> "add credit or raise the account's limit";
-            case ModelNotFound -> "correct spec.model";
-            case TlsError -> "mount your CA bundle and name it in NODE_EXTRA_CA_CERTS";
-            default -> "correct the prompt or the job's settings";
-        };
-        return StatusSummary.failed(fault.cause(), "%s; %s.".formatted(describe(fault), fix));
+        
+        return StatusSummary.failed(fault.cause(), "%s; %s.".formatted(describe(fault), Advice.on(fault)));
     }
 
     static StatusSummary exhausted(RunState state, Outage outage, Exhaustion.Limit limit, Instant now) {
         Fault fault = outage.last().fault();
         Duration waited = state.waits().waitedUntil(now).total();
         String why = switch (limit) {
-            case Slack -> "waiting longer could not meet the deadline; schedule the job earlier or move the deadline";
+            case Slack -> "waiting longer could not meet the deadline; " + switch (fault.cause()) {
+                case SetupFailed -> "check the server and its address in mcpServers";
+                case OutOfMemory -> "raise the memory in pod.resources.limits";
+                case NetworkError -> "check the base URL and the pod's network, or move the deadline";
+                default -> "schedule the job earlier or move the deadline";
+            };
             case MaxOverloadWait -> "retry.maxOverloadWait allows no more; raise it to wait longer";
             case MaxUsageLimitWait -> "retry.maxUsageLimitWait allows no more; raise it to wait longer";
             case CaseTimeout ->
@@ -92,7 +91,7 @@ final class Verdicts {
                     "The work was not done by the deadline, %s; move the deadline or ask for less%s."
                             .formatted(plan.window().deadline(), suspectedHang(state, now)));
         }
-        return outage.cause().needsPerson()
+        return outage.needsPerson()
                 ? needsPerson(outage.last().fault())
                 : exhausted(state, outage, Exhaustion.Limit.Slack, now);
     }
@@ -130,13 +129,26 @@ final class Verdicts {
 
     static StatusSummary emptyAnswer() {
         return StatusSummary.failed(
-                Reason.NoResult, "The CLI ended with an empty answer; check that the prompt asks for one.");
+                Reason.NoResult, "The model ended without an answer. Look in the transcript for what it did: if the work was done, ask for a closing summary or add a check, which then decides; if not, a gateway may be returning empty replies.");
+    }
+
+    static StatusSummary commandFailed(String lastWords) {
+        return StatusSummary.failed(
+                lastWords.startsWith("API Error") ? Reason.NoResult : Reason.SetupFailed,
+                "The prompt's command ended without an answer from the model (%s); check its name, its file, and that allowedTools permits the shell commands in it."
+                        .formatted(lastWords.isBlank() ? "it said nothing" : Text.excerpt(lastWords, 400)));
+    }
+
+    static StatusSummary refused(String lastWords) {
+        return StatusSummary.failed(
+                Reason.Refused,
+                "The model refused the task (%s); reword the prompt or choose another model.".formatted(Text.excerpt(lastWords, 400)));
     }
 
     static StatusSummary neverBegan(LaunchOrder order, Exit exit, String lastWords) {
         if (order.resume()) {
             return StatusSummary.failed(
-                    order.number() == 1 ? Reason.PodLost : Reason.NoResult,
+                    order.number() == 1 ? Reason.PodLost : Reason.ResumeFailed,
                     "The conversation could not be resumed (%s), and starting again could repeat its tool calls; check what it did, then request a new run."
                             .formatted(lastWords));
         }
@@ -153,11 +165,11 @@ final class Verdicts {
                         .formatted(Text.excerpt(lastWords, 400)));
     }
 
-    static StatusSummary mcpUnconnected(List<String> servers) {
+    static StatusSummary mcpUnconnected(String which) {
         return StatusSummary.failed(
                 Reason.SetupFailed,
-                "The MCP server %s did not connect; check its command, address and credentials in mcpServers."
-                        .formatted(String.join(", ", servers)));
+                "An MCP server did not connect (%s); check its command, address and credentials in mcpServers."
+                        .formatted(which));
     }
 
     static StatusSummary modelSwitched(String model) {
@@ -181,7 +193,9 @@ final class Verdicts {
             case ServerError -> "The API has a server error";
             case NetworkError -> "The connection to the API failed";
             case Hung -> "The CLI hung";
-            case AuthenticationFailed -> "The credentials were refused";
+case OutOfMemory -> "The agent was killed for running out of memory";
+case SetupFailed -> "An MCP server is down";
+            case AuthenticationFailed -> fault.status() == 0 ? "No valid credentials were found" : "The credentials were refused";
             case SpendLimit -> "The account has no credit or has reached a spend limit";
             case ModelNotFound -> "The model does not exist or is not open to this account";
             case TlsError -> "The API's certificate is not trusted";

@@ -30,7 +30,7 @@ public final class PodLayout {
     public static final String PLAN_FILE = "plan";
     public static final String PROMPT_FILE = "prompt";
 
-    /** The sidecar gets Secret values under this prefix, so that none can configure its JVM. */
+    /** The agent's container gets copies of Secrets' values under this prefix, which its launcher hands to the sidecar to mask. */
     public static final String SECRET_PREFIX = "CLAUDEJOB_SECRET_";
 
     private PodLayout() {}

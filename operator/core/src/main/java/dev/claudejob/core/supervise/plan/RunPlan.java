@@ -1,5 +1,6 @@
 package dev.claudejob.core.supervise.plan;
 
+import java.util.TreeMap;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -47,6 +48,7 @@ public record RunPlan(
      * @param mcpServers as in the CLI's own configuration, by name
      * @param telemetry the resource attributes of the CLI's events; null when they are off
      * @param memoryLimit the agent container's, to name it in a message
+     * @param diskLimitBytes the agent container's limit of ephemeral storage
      */
     public record Cli(
             CliVersion version,
@@ -63,12 +65,19 @@ public record RunPlan(
             @Nullable ObjectNode outputSchema,
             boolean trustSettings,
             @Nullable Map<String, String> telemetry,
-            @Nullable String memoryLimit) {
+            @Nullable String memoryLimit, @Nullable Long diskLimitBytes, @Nullable String timeZone) {
         public Cli {
             allowedTools = requireNonNullElse(allowedTools, List.of());
             disallowedTools = requireNonNullElse(disallowedTools, List.of());
             arguments = requireNonNullElse(arguments, List.of());
             mcpServers = requireNonNullElse(mcpServers, Map.of());
+        }
+
+        /** The MCP servers that run elsewhere, and so can have outages. */
+        public Map<String, JsonNode> remoteServers() {
+            Map<String, JsonNode> remote = new TreeMap<>(mcpServers);
+            remote.values().removeIf(server -> !server.has("url"));
+            return remote;
         }
     }
 

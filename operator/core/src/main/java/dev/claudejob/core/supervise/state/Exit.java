@@ -1,5 +1,6 @@
 package dev.claudejob.core.supervise.state;
 
+import java.util.regex.Pattern;
 /**
  * How a process in the agent's container ended.
  *
@@ -7,10 +8,20 @@ package dev.claudejob.core.supervise.state;
  * @param stderr masked and short
  */
 public record Exit(int code, boolean oomKilled, String stderr) {
+    /** The launch script's own codes, for what it finds before the CLI starts. */
+    public static final int DISK_FULL = 74;
+
+    public static final int MCP_DOWN = 75;
+
+    private static final Pattern NO_ROOM = Pattern.compile("(?i)no space left|disk quota exceeded|ENOSPC");
     private static final int KILLED = 128 + 9;
 
     public boolean killedForMemory() {
         return code == KILLED && oomKilled;
+    }
+
+    public boolean mentionsFullDisk() {
+        return NO_ROOM.matcher(stderr).find();
     }
 
     public String describe() {

@@ -55,4 +55,9 @@ public record Fault(
         }
         return new Fault(Reason.RateLimited, plain.status, null, null, true, "");
     }
+
+    /** A run that is under way fails its set-up only for an MCP server that is down, which waiting can mend. */
+    public boolean needsPerson() {
+        return cause.needsPerson() && cause != Reason.SetupFailed;
+    }
 }

@@ -59,20 +59,27 @@ public record Launch(
      * The main agent's latest reply, and the failures since any agent's.
      *
      * @param replyOpen whether that reply has shown text but no tool call, so that it may yet break off
+     * @param continued whether that reply took up one that was still open
      * @param cappedSleepMs what the CLI counts against its cap for this request
      */
     public record Exchange(
-            String messageId, boolean replyOpen, boolean subagentRanTools, ApiError error, long cappedSleepMs) {
-        static final Exchange NONE = new Exchange("", false, false, ApiError.NONE, 0);
+            String messageId, boolean replyOpen, boolean continued, boolean subagentRanTools, ApiError error, long cappedSleepMs) {
+        static final Exchange NONE = new Exchange("", false, false, false, ApiError.NONE, 0);
 
         public Exchange replied(StreamEvent.Reply reply) {
-            return reply.fromSubagent()
-                    ? new Exchange(messageId, false, subagentRanTools || reply.toolCalls() > 0, ApiError.NONE, 0)
-                    : new Exchange(reply.messageId(), reply.toolCalls() == 0, false, ApiError.NONE, 0);
+            if (reply.fromSubagent()) {
+                return new Exchange(messageId, false, false, subagentRanTools || reply.toolCalls() > 0, ApiError.NONE, 0);
+            }
+            boolean continues = reply.messageId().equals(messageId) ? continued : replyOpen;
+            return new Exchange(reply.messageId(), reply.toolCalls() == 0, continues, false, ApiError.NONE, 0);
+        }
+
+        public Exchange closed() {
+            return new Exchange(messageId, false, false, subagentRanTools, error, cappedSleepMs);
         }
 
         public Exchange failing(ApiError newError, long moreSleepMs) {
-            return new Exchange(messageId, replyOpen, subagentRanTools, newError, cappedSleepMs + moreSleepMs);
+            return new Exchange(messageId, replyOpen, continued, subagentRanTools, newError, cappedSleepMs + moreSleepMs);
         }
     }
 

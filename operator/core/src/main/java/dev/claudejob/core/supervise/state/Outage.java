@@ -63,7 +63,11 @@ public record Outage(
                 remember ? Stream.concat(relaunches.stream(), Stream.of(mode)).toList() : relaunches);
     }
 
-    public Reason cause() {
+    public boolean needsPerson() {
+return last.fault.needsPerson();
+}
+
+public Reason cause() {
         return last.fault.cause();
     }
 }

@@ -26,7 +26,7 @@ public record RunState(
     public static RunState initial(RunPlan plan) {
         Progress earlier = plan.inherited();
         return new RunState(
-                new Stage.Preparing(PreparationStep.INSTALL, null, 0),
+                new Stage.Preparing(PreparationStep.INSTALL, null, null, 0),
                 RunTotals.inheriting(earlier),
                 Waits.inheriting(earlier.retry()),
                 false,
@@ -61,18 +61,23 @@ public record RunState(
         return stage instanceof Stage.Live(Launch launch) ? Optional.of(launch.order()) : Optional.empty();
     }
 
+    /** Whether that process's latest reply goes on from an earlier one. */
+    public boolean replyContinued() {
+        return stage instanceof Stage.Live(Launch launch) && launch.exchange().continued();
+    }
+
     /** Whether that process should be stopping. */
     public boolean interrupting() {
         return stage instanceof Stage.Live(Launch launch) && launch.stop() != null;
     }
 
-    public RunState afterStepBegan(PreparationStep step) {
-        return preparing() ? with(new Stage.Preparing(step, null, 0)) : this;
+    public RunState afterStepBegan(PreparationStep step, Instant at) {
+        return preparing() ? with(new Stage.Preparing(step, at, null, 0)) : this;
     }
 
     public RunState afterStepFailed(String trouble) {
         return stage instanceof Stage.Preparing before
-                ? with(new Stage.Preparing(before.step(), trouble, before.failures() + 1))
+                ? with(new Stage.Preparing(before.step(), before.since(), trouble, before.failures() + 1))
                 : this;
     }
 

@@ -122,12 +122,20 @@ class SupervisorTest {
     }
 
     @Test
-    void aKillIsOutOfMemoryOnlyIfTheKernelSaysSo() {
+    void aKillForMemoryIsResumedAndTheModelIsToldWhy() {
         line(1, INIT, TOOL_CALL);
+        state = Transitions.afterExit(state, plan, new Exit(137, true, ""), at(2));
 
-        assertThat(Reporter.report(plan, Transitions.afterExit(state, plan, new Exit(137, true, ""), at(2)), at(2))
-                        .summary()
-                        .message())
+        LaunchOrder order = ((Action.Start) act(3)).order();
+        assertThat(List.of(order.resume(), order.outOfMemory())).containsOnly(true);
+        assertThat(state.totals().attempts()).isEqualTo(2);
+    }
+
+    @Test
+    void aKillForMemoryBeforeAnyToolIsFinal() {
+        line(1, INIT);
+
+        assertThat(Reporter.report(plan, Transitions.afterExit(state, plan, new Exit(137, true, ""), at(2)), at(2)).summary().message())
                 .contains("memory limit of 1Gi");
         assertThat(exit(2, 137).phase()).isEqualTo(Phase.Waiting);
     }
@@ -186,13 +194,11 @@ class SupervisorTest {
     }
 
     @Test
-    void aSpendCapIsLookedForAfterThirtySecondsOf429s() {
+    void aSpendCapIsLookedForAfterTwentySecondsOf429s() {
         line(100, INIT, retry(429, 1, 0));
         line(116, retry(429, 7, 39));
 
-        assertThat(decide(129)).isEqualTo(WAIT);
-        assertThat(act(130)).isEqualTo(new Action.Interrupt(Stop.Why.TRY_NOW, null));
-        exit(130, 0);
-        assertThat(((Action.Start) decide(130)).order().mode()).isEqualTo(LaunchOrder.Mode.FAIL_FAST);
+        assertThat(decide(119)).isEqualTo(WAIT); assertThat(act(120)).isEqualTo(new Action.Interrupt(Stop.Why.TRY_NOW, null));
+        exit(120, 0); assertThat(((Action.Start) decide(120)).order().mode()).isEqualTo(LaunchOrder.Mode.FAIL_FAST);
     }
 }
