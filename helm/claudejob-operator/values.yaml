@@ -17,6 +17,7 @@ cli:
   cache:
     enabled: true
     # A build is one version for one platform, up to 330 MB. The least recently used is dropped.
+    # Up to three more are downloaded at once, so the disk is limited to 512Mi x (maxBuilds + 3).
     maxBuilds: 6
     resources:
       requests: {cpu: 10m, memory: 64Mi}
@@ -40,7 +41,7 @@ metrics:
 agent:
   # Default: claudejob-agent from image.registry.
   image: ""
-  # No memory limit, because reaching one discards paid work.
+  # No memory limit, because reaching one kills the CLI, which uses an attempt and leaves its cost unreported.
   resources:
     requests: {cpu: 20m, memory: 256Mi}
 
@@ -58,7 +59,7 @@ crds:
 
 # The operator's own pods. One leads, and the others stand by.
 replicas: 1
-# From docs/benchmarks.md. Every job and kept run is cached with its prompt, so thousands of long prompts need a higher limit.
+# From docs/benchmarks.md. Every job and kept run is cached, without any long prompt.
 # It idles on almost no CPU; the request is for its share of a busy node when many runs change at once.
 resources:
   requests: {cpu: 250m, memory: 256Mi}
