@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.claudejob</groupId>
   <artifactId>claudejob-operator</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <description>A Kubernetes operator for unattended Claude Code jobs</description>
   <licenses>

@@ -42,6 +42,6 @@ spec:
           volumeMounts:
             - {name: builds, mountPath: /builds}
       volumes:
-        {{- /* One more build is on disk while it is being fetched. */}}
+        {{- /* Up to three more builds are on disk while they are being fetched. */}}
         - {name: builds, emptyDir: {sizeLimit: {{ mul 512 (add 3 .Values.cli.cache.maxBuilds) }}Mi}}
 {{- end }}

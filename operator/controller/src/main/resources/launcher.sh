@@ -6,7 +6,7 @@ control=$1/control output=$1/output step=0
 exec </dev/null >/dev/null 2>&1
 
 # The sidecar masks the values that this container was given, of which it has copies under a prefix.
-cat "/proc/$$/environ" >"$output/environment"
+cat "/proc/$$/environ" >"$1/variables/all"
 set -f
 for word in $(env); do
   case $word in CLAUDEJOB_SECRET_*=*) command unset "${word%%=*}" ;; esac

@@ -12,7 +12,9 @@ fi
 
 # The CLI itself would go on without the server. Its "mcp list" reads servers only from a configuration folder.
 if [ -f "$servers" ] && mkdir -p "$home/.mcp-check" && cat "$servers" >"$home/.mcp-check/.claude.json"; then
-  down=$(cd "$home/.mcp-check" && CLAUDE_CONFIG_DIR=$PWD "$claude" mcp list 2>/dev/null | while read -r line; do
+  # With credentials it would first call the API, which may be down too.
+  down=$(cd "$home/.mcp-check" && unset ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN CLAUDE_CODE_OAUTH_TOKEN &&
+    CLAUDE_CONFIG_DIR=$PWD "$claude" mcp list 2>/dev/null | while read -r line; do
     case $line in
       "claude.ai "* | *") - "*" Connected"*) ;;
       *": "*") - "*) printf '%s\n' "$line" ;;

@@ -27,6 +27,7 @@ import java.util.stream.Stream;
  * POST /inbox/NAME       any body, and GET for all that came
  * POST /inbox-outages    an {@link Inbox.Outage}
  * POST /mcp              an MCP server
+ * POST /tracker-outages  a {@link Tracker.Outage}
  * GET  /downloads        how often each release's build has been sent
  * </pre>
  */
@@ -52,7 +53,12 @@ public final class FakeApi {
             inbox.set(Json.MAPPER.readValue(exchange.getRequestBody(), Inbox.Outage.class));
             Replies.json(exchange, 200, Map.of());
         });
-        server.createContext("/mcp", Tracker::serve);
+        var tracker = new Tracker();
+        server.createContext("/mcp", tracker::serve);
+        server.createContext("/tracker-outages", exchange -> {
+            tracker.set(Json.MAPPER.readValue(exchange.getRequestBody(), Tracker.Outage.class));
+            Replies.json(exchange, 200, Map.of());
+        });
         server.createContext("/downloads", exchange -> Replies.json(exchange, 200, mirror.downloads()));
         server.createContext("/scripts", api::control);
         server.createContext("/releases", mirror::serve);

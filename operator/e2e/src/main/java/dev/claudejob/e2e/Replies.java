@@ -41,11 +41,7 @@ final class Replies {
         boolean streaming = request.path("stream").asBoolean();
         String model = request.path("model").asText();
         if (fault == null) {
-            if (streaming) {
-                stream(exchange, message(model, step.turn()), null);
-            } else {
-                json(exchange, 200, message(model, step.turn()));
-            }
+            reply(exchange, streaming, message(model, step.turn()));
             return;
         }
         requireNonNullElse(fault.headers(), Map.<String, String>of()).forEach(exchange.getResponseHeaders()::set);
@@ -60,18 +56,35 @@ final class Replies {
                                 Long.toString(step.faultEnd().getEpochSecond() + 1));
                 json(exchange, 429, error(429, fault));
             }
+            case MAX_TOKENS -> reply(exchange, streaming, words(model, String.valueOf(fault.message())).put("stop_reason", "max_tokens"));
+            case REFUSAL -> reply(exchange, streaming, words(model, "I").put("stop_reason", "refusal"));
+            case EMPTY -> reply(exchange, streaming, words(model, ""));
             case NO_RESPONSE -> Thread.sleep(FOR_EVER);
             case DISCONNECT -> throw new IOException("scripted disconnect");
-            case STALL_MID_BLOCK, DROP_MID_BLOCK, DROP_AFTER_BLOCK, ERROR_MID_BLOCK -> {
+            case STALL_MID_BLOCK, DROP_MID_BLOCK, DROP_AFTER_BLOCK, ERROR_MID_BLOCK, ERROR_AFTER_BLOCK -> {
                 if (streaming) {
-                    stream(exchange, message(model, new Script.Turn("Let me think about that.", null, null, 0)), fault);
+                    stream(exchange, words(model, "Let me think about that."), fault);
                 } else if (fault.kind() == Kind.ERROR_MID_BLOCK) {
                     json(exchange, 529, error(529, fault));
-                } else {
+} else if (fault.kind() == Kind.ERROR_AFTER_BLOCK) {
+json(exchange, fault.status(), error(fault.status(), fault));
+} else {
                     breakOff(fault);
                 }
             }
         }
+    }
+
+    private static void reply(HttpExchange exchange, boolean streaming, ObjectNode message) throws IOException, InterruptedException {
+        if (streaming) {
+            stream(exchange, message, null);
+        } else {
+            json(exchange, 200, message);
+        }
+    }
+
+    private static ObjectNode words(String model, String text) {
+        return message(model, new Script.Turn(text, null, null, 0));
     }
 
     static void json(HttpExchange exchange, int status, Object body) throws IOException {
@@ -131,7 +144,7 @@ final class Replies {
                 : event("input_json_delta").put("partial_json", Json.write(block.replace("input", block.objectNode())));
         sendEvent(exchange, event("content_block_start").put("index", 0).set("content_block", block));
         sendEvent(exchange, event("content_block_delta").put("index", 0).set("delta", delta));
-        if (fault == null || fault.kind() == Kind.DROP_AFTER_BLOCK) {
+        if (fault == null || fault.kind() == Kind.DROP_AFTER_BLOCK || fault.kind() == Kind.ERROR_AFTER_BLOCK) {
             sendEvent(exchange, event("content_block_stop").put("index", 0));
         }
         if (fault == null) {
@@ -141,7 +154,9 @@ final class Replies {
             sendEvent(exchange, event("message_stop"));
         } else if (fault.kind() == Kind.ERROR_MID_BLOCK) {
             sendEvent(exchange, error(529, fault));
-        } else {
+} else if (fault.kind() == Kind.ERROR_AFTER_BLOCK) {
+sendEvent(exchange, error(fault.status(), fault));
+} else {
             breakOff(fault);
         }
         exchange.close();

@@ -51,6 +51,12 @@ public record Script(String match, List<Turn> turns, List<Fault> faults) {
         STALL_MID_BLOCK,
         DROP_MID_BLOCK,
         DROP_AFTER_BLOCK,
-        ERROR_MID_BLOCK
+        ERROR_MID_BLOCK,
+        /** An error of the fault's status inside the stream, after a whole block. */
+        ERROR_AFTER_BLOCK,
+        /** The fault's message, cut off by max_tokens. */
+        MAX_TOKENS,
+        REFUSAL,
+        EMPTY
     }
 }

@@ -1,5 +1,6 @@
 package dev.claudejob.e2e;
 
+import java.util.concurrent.ConcurrentHashMap;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
@@ -13,9 +14,22 @@ public final class Tracker {
     public static final String TOKEN = "dummy-tracker-token";
     public static final String ANSWER = "No known issue matches.";
 
-    private Tracker() {}
+    /** @param path under /mcp, at which the server gives 502 until it is no longer down */
+    public record Outage(String path, boolean down) {}
 
-    static void serve(HttpExchange exchange) throws IOException {
+    private final Map<String, Boolean> down = new ConcurrentHashMap<>();
+
+    Tracker() {}
+
+    void set(Outage outage) {
+        down.put(outage.path, outage.down);
+    }
+
+    void serve(HttpExchange exchange) throws IOException {
+        if (down.getOrDefault(exchange.getRequestURI().getPath(), false)) {
+            Replies.json(exchange, 502, Map.of());
+            return;
+        }
         if (!("Bearer " + TOKEN).equals(exchange.getRequestHeaders().getFirst("Authorization"))) {
             Replies.json(exchange, 403, Map.of());
             return;

@@ -188,7 +188,7 @@ class ChaosIT {
 
         Cluster.await(
                 "the pods' ends",
-                () -> hopeless.pod().getStatus().getPhase().equals("Failed")
+                () -> hopeless.pod().getStatus().getPhase().equals("Succeeded")
                         && fine.pod().getStatus().getPhase().equals("Succeeded"));
         assertThat(Instant.now()).isBefore(hopeless.status().lastRun().deadline());
         // With the pod goes its log, which leaves the termination message.

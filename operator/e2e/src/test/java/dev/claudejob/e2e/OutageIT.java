@@ -211,11 +211,11 @@ class OutageIT {
 
     @Test
     void aPlainRateLimitOutlivesTheSpendCapProbe() {
-        Job stillLimited = space.job("still").faults(seconds(36, http(429))).start();
+        Job stillLimited = space.job("still").faults(seconds(28, http(429))).start();
         Job cleared = space.job("cleared")
                 .with("permissionMode: bypassPermissions")
                 .turns(bash("true"), bash("echo $CLAUDE_CODE_RETRY_WATCHDOG_MAX_WAIT_MS"), DONE)
-                .faults(seconds(25, http(429)))
+                .faults(seconds(18, http(429)))
                 .start();
 
         assertThat(stillLimited.succeeds().retry().cause()).isEqualTo(Reason.RateLimited);

@@ -62,6 +62,10 @@ final class Scripts {
         return new Fault(0, kind, 0, 0, 0, null, null, null, null);
     }
 
+    static Fault broken(Kind kind, int status, String message) {
+        return new Fault(0, kind, 0, 0, status, message, null, null, null);
+    }
+
     static Fault times(int times, Fault f) {
         return new Fault(f.turn(), f.kind(), times, 0, f.status(), f.message(), f.code(), f.headers(), f.until());
     }

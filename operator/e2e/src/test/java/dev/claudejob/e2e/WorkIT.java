@@ -183,7 +183,7 @@ class WorkIT {
     void outgrowingTheMemoryLimitIsNamed() {
         // The kernel kills the largest process, which among these is the CLI.
         Job job = space.job()
-                .with("{permissionMode: bypassPermissions, pod: {resources: {limits: {memory: 500Mi}}}}")
+                .with("{permissionMode: bypassPermissions, pod: {resources: {limits: {memory: 500Mi}}}}").with("retry: {maxAttempts: 1}")
                 .turns(bash("for i in $(seq 40); do head -c 20M /dev/zero | tail | sleep 60 & done; wait"), DONE)
                 .start();
 
@@ -199,9 +199,7 @@ class WorkIT {
                 .turns(bash("tail /dev/zero"), DONE)
                 .start();
 
-        RunStatus run = job.awaitRun(status -> status.phase().finished());
-        boolean killsOneProcess = Files.isDirectory(Path.of("/sys/fs/cgroup/memory"));
-        assertThat(run.reason()).isEqualTo(killsOneProcess ? Reason.Completed : Reason.OutOfMemory);
+        job.succeeds();
     }
 
     @Test

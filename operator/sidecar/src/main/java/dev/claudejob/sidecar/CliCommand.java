@@ -1,6 +1,5 @@
 package dev.claudejob.sidecar;
 
-import java.io.IOException;
 import static java.util.Objects.requireNonNull;
 
 import dev.claudejob.core.Json;
@@ -11,6 +10,7 @@ import dev.claudejob.core.supervise.plan.OutputSchema;
 import dev.claudejob.core.supervise.plan.PodLayout;
 import dev.claudejob.core.supervise.plan.Purpose;
 import dev.claudejob.core.supervise.plan.RunPlan;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,7 +28,7 @@ import java.util.stream.Stream;
  */
 record CliCommand(String script, Map<String, String> files) {
     static final String BINARY = "claude";
-private static final String REMOTE_SERVERS = "remote-mcp.json";
+    private static final String REMOTE_SERVERS = "remote-mcp.json";
 
     private static final String RESUME_PROMPT = """
             This unattended run was interrupted by an outage or a restart, not by a person. Continue the task from \
@@ -37,16 +37,12 @@ private static final String REMOTE_SERVERS = "remote-mcp.json";
             before running it again. If it was a subagent, first read what it had done: its transcript is in a \
             subagents folder under $CLAUDE_CONFIG_DIR/projects.""";
 
-    private static final String OUT_OF_MEMORY = """
-             The interruption was a kill for running out of memory%s, most likely during your last tool call. Do not \
-            run that again as it was: find a way that needs less memory.\
-            """;
-
     static String executable(RunPlan.Cli cli) {
         return cli.mirror() == null ? BINARY : Shell.inPod(BINARY);
     }
 
-    static CliCommand of(RunPlan plan, String prompt, Image image, LaunchOrder order) throws IOException { RunPlan.Cli cli = plan.cli();
+    static CliCommand of(RunPlan plan, String prompt, Image image, LaunchOrder order) throws IOException {
+        RunPlan.Cli cli = plan.cli();
         Map<String, String> settings = new TreeMap<>(image.pinned());
         Map<String, String> variables = variables(plan, order);
         settings.putAll(variables);
@@ -93,8 +89,12 @@ private static final String REMOTE_SERVERS = "remote-mcp.json";
     }
 
     private static String resumePrompt(RunPlan.Cli cli, LaunchOrder order) {
-        String limit = cli.memoryLimit() == null ? "" : " (the limit is " + cli.memoryLimit() + ")";
-        return RESUME_PROMPT + (order.outOfMemory() ? OUT_OF_MEMORY.formatted(limit) : "");
+        if (!order.outOfMemory()) {
+            return RESUME_PROMPT;
+        }
+        return RESUME_PROMPT + " The interruption was a kill for running out of memory"
+                + (cli.memoryLimit() == null ? "" : " (the limit is " + cli.memoryLimit() + ")")
+                + ", most likely during your last tool call. Do not run that again as it was: find a way that needs less memory.";
     }
 
     private static Map<String, String> variables(RunPlan plan, LaunchOrder order) {
@@ -117,19 +117,23 @@ private static final String REMOTE_SERVERS = "remote-mcp.json";
     }
 
     private static String script(
-            RunPlan plan, Image image, LaunchOrder order, Map<String, String> variables, List<String> arguments) throws IOException { var script = new StringJoiner("\n", "", "\n");
+            RunPlan plan, Image image, LaunchOrder order, Map<String, String> variables, List<String> arguments)
+            throws IOException {
+        var script = new StringJoiner("\n", "", "\n");
         variables.forEach((name, value) -> script.add("export " + name + "=" + Shell.quote(value)));
         if (image.musl()) {
             script.add("export USE_BUILTIN_RIPGREP=\"${USE_BUILTIN_RIPGREP:-0}\"");
         }
-        script.add("claude=%s servers=%s home=%s".formatted(executable(plan.cli()), Shell.inPod(REMOTE_SERVERS), PodLayout.HOME));
+        script.add("claude=%s servers=%s home=%s"
+                .formatted(executable(plan.cli()), Shell.inPod(REMOTE_SERVERS), PodLayout.HOME));
         script.add(Shell.script("before-launch.sh"));
         if (!order.resume()) {
             // The CLI refuses a session id that an earlier, unanswered launch has used.
             script.add("rm -f \"$CLAUDE_CONFIG_DIR\"/projects/*/" + Shell.quote(plan.sessionId() + ".jsonl"));
         }
-        
-        return script.add("exec %s %s <%s".formatted(executable(plan.cli()), Shell.words(arguments), Shell.inPod("stdin")))
+
+        return script.add("exec %s %s <%s"
+                        .formatted(executable(plan.cli()), Shell.words(arguments), Shell.inPod("stdin")))
                 .toString();
     }
 }

@@ -13,6 +13,7 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The slash commands and skills in the agent's container, by name.
  *
@@ -37,10 +38,13 @@ record Commands(Set<String> loaded, Set<String> ignored) {
 
     static Commands parse(String listing, boolean trusted) {
         var commands = new Commands(new TreeSet<>(), new TreeSet<>());
-        listing.lines().map(line -> line.strip().split(" ", 2)).filter(words -> words.length == 2).forEach(words -> {
-            boolean ignored = words[0].equals("workspace") && !trusted;
-            (ignored ? commands.ignored : commands.loaded).add(words[1].replace('/', ':'));
-        });
+        listing.lines()
+                .map(line -> line.strip().split(" ", 2))
+                .filter(words -> words.length == 2)
+                .forEach(words -> {
+                    boolean ignored = words[0].equals("workspace") && !trusted;
+                    (ignored ? commands.ignored : commands.loaded).add(words[1].replace('/', ':'));
+                });
         return commands;
     }
 
@@ -60,7 +64,8 @@ record Commands(Set<String> loaded, Set<String> ignored) {
                     "The prompt starts with /%s, a command of the workspace, which is not trusted; set workspace.trustSettings to true."
                             .formatted(name));
         }
-        List<String> qualified = loaded.stream().filter(other -> other.endsWith(":" + name)).toList();
+        List<String> qualified =
+                loaded.stream().filter(other -> other.endsWith(":" + name)).toList();
         if (qualified.size() > 1) {
             throw new Steps.Hopeless(
                     Reason.SetupFailed,

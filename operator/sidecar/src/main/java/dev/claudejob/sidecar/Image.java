@@ -1,10 +1,10 @@
 package dev.claudejob.sidecar;
 
-import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What only the agent's container can tell about itself.
@@ -12,7 +12,8 @@ import java.util.stream.Collectors;
  * @param pinned the container's values of {@link #PINNED}, when a repository's settings will be read
  * @param command the CLI's name for the command or skill that the prompt starts with, if the container has it
  */
-record Image(boolean musl, Map<String, String> pinned, @Nullable String command) {
+record Image(
+        boolean musl, Map<String, String> pinned, @Nullable String command) {
     /** Variables with which a repository's settings could redirect the API or change how the CLI waits. */
     private static final List<String> PINNED = List.of("""
             ANTHROPIC_BASE_URL ANTHROPIC_AWS_BASE_URL ANTHROPIC_BEDROCK_BASE_URL ANTHROPIC_BEDROCK_MANTLE_BASE_URL
@@ -33,7 +34,9 @@ record Image(boolean musl, Map<String, String> pinned, @Nullable String command)
             """;
 
     static String inspectionScript(boolean trustSettings) {
-        return PRINT_LIBC
+        // Without cat the launcher could not hand over the values to mask.
+        return "for tool in cat mkdir rm; do command -v $tool >/dev/null || { echo $tool >&2; exit 1; }; done\n"
+                + PRINT_LIBC
                 + (trustSettings
                         ? PINNED.stream()
                                 .map(name -> "printf '%s\\000' \"$" + name + "\"\n")

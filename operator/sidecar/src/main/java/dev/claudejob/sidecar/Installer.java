@@ -1,12 +1,11 @@
 package dev.claudejob.sidecar;
 
-import dev.claudejob.core.supervise.state.PreparationStep;
-import org.jspecify.annotations.Nullable;
 import dev.claudejob.core.Text;
 import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.StatusSummary;
 import dev.claudejob.core.supervise.plan.RunPlan;
 import dev.claudejob.core.supervise.state.Exit;
+import dev.claudejob.core.supervise.state.PreparationStep;
 import dev.claudejob.sidecar.download.Download;
 import dev.claudejob.sidecar.download.Downloader;
 import java.io.IOException;
@@ -16,6 +15,7 @@ import java.nio.file.Path;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Gets the pinned CLI, and proves that it runs in the agent's image. */
 record Installer(RunPlan plan, Volumes volumes, Steps steps, Consumer<Preparation.News> listener) {
@@ -23,7 +23,13 @@ record Installer(RunPlan plan, Volumes volumes, Steps steps, Consumer<Preparatio
 
     Image install() throws IOException, InterruptedException, Steps.Hopeless {
         RunPlan.Cli cli = plan.cli();
-        steps.run(Image.inspectionScript(cli.trustSettings()));
+        Exit inspected = steps.run(Image.inspectionScript(cli.trustSettings()));
+        if (inspected.code() != 0 && !inspected.stderr().isEmpty()) {
+            throw new Steps.Hopeless(
+                    Reason.InstallFailed,
+                    "The image lacks a program that every run needs (%s); use another pod.image."
+                            .formatted(inspected.stderr()));
+        }
         Image image = Image.parse(steps.output());
         if (cli.mirror() != null) {
             listener.accept(new Preparation.News.Began(PreparationStep.DOWNLOAD));

@@ -1,6 +1,5 @@
 package dev.claudejob.sidecar;
 
-import java.time.Duration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.claudejob.core.Text;
@@ -11,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -24,12 +24,12 @@ final class Launcher {
     private static final int MAX_OUTPUT_BYTES = 64 * 1024;
     private static final int MAX_STDERR_BYTES = 400;
     private static final Duration NUDGE = Duration.ofSeconds(2);
-private static final Pattern EXIT_RECORD = Pattern.compile("(\\d{1,3}) (\\d{1,9})\n");
+    private static final Pattern EXIT_RECORD = Pattern.compile("(\\d{1,3}) (\\d{1,9})\n");
 
     private final Volumes volumes;
     private final Secrets secrets;
     private final RandomAccessFile wake;
-private long nudgedAt = System.nanoTime();
+    private long nudgedAt = System.nanoTime();
 
     Launcher(Volumes volumes, Secrets secrets) throws IOException, InterruptedException {
         this.volumes = volumes;
@@ -54,8 +54,8 @@ private long nudgedAt = System.nanoTime();
     }
 
     void start(long step, String script) throws IOException {
-// The launcher has listed them by the end of the first step, which prints none.
-secrets.readAgentsVariables();
+        // The launcher has listed them by the end of the first step, which prints none.
+        secrets.readAgentsVariables();
         command(step + ".sh", script);
     }
 
@@ -89,7 +89,7 @@ secrets.readAgentsVariables();
     Optional<Exit> exit(long step) throws IOException {
         Matcher exit = EXIT_RECORD.matcher(read(volumes.output(step + ".exit")));
         if (!exit.matches()) {
-nudge(step);
+            nudge(step);
             return Optional.empty();
         }
         String stderr = Text.lastWords(errors(step), MAX_STDERR_BYTES);

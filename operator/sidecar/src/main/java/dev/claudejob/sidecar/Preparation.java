@@ -1,14 +1,14 @@
 package dev.claudejob.sidecar;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.util.Optional;
 import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.StatusSummary;
 import dev.claudejob.core.supervise.plan.RunPlan;
 import dev.claudejob.core.supervise.state.PreparationStep;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Gets the pod ready for the first launch, on a thread of its own so that nothing slow can hold up the deadline. */
@@ -29,14 +29,14 @@ final class Preparation {
     }
 
     private final RunPlan plan;
-private final String prompt;
+    private final String prompt;
     private final Volumes volumes;
     private final Steps steps;
     private final Consumer<News> listener;
 
     Preparation(RunPlan plan, String prompt, Volumes volumes, Launcher launcher, Consumer<News> listener) {
         this.plan = plan;
-this.prompt = prompt;
+        this.prompt = prompt;
         this.volumes = volumes;
         this.steps = new Steps(launcher);
         this.listener = listener;
@@ -49,9 +49,10 @@ this.prompt = prompt;
     private News perform() {
         try {
             provideTimeZone();
-Image image = new Installer(plan, volumes, steps, listener).install();
+            Image image = new Installer(plan, volumes, steps, listener).install();
             new Workspace(plan, steps, listener).prepare();
-            Optional<String> command = Commands.list(plan.cli(), steps, listener).resolve(plan.resume() ? "" : prompt);
+            Optional<String> command =
+                    Commands.list(plan.cli(), steps, listener).resolve(plan.resume() ? "" : prompt);
             return new News.Ready(image.with(command.orElse(null)), steps.count());
         } catch (Steps.Hopeless e) {
             return new News.Failed(e.verdict);

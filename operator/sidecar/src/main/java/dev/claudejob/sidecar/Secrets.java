@@ -1,6 +1,5 @@
 package dev.claudejob.sidecar;
 
-import java.nio.channels.FileChannel;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.claudejob.core.Json;
@@ -9,6 +8,7 @@ import dev.claudejob.core.supervise.plan.PodLayout;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -17,7 +17,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -27,7 +26,7 @@ final class Secrets {
 
     private static final int MAX_ENVIRONMENT_BYTES = 4 * 1024 * 1024;
 
-private final Volumes volumes;
+    private final Volumes volumes;
     private final Set<String> values = new HashSet<>();
     private volatile Masker masker;
     private Instant refreshedAt = Instant.MIN;
@@ -38,12 +37,15 @@ private final Volumes volumes;
             values.addAll(List.of(Json.read(Files.readString(file()), String[].class)));
         }
         masker = new Masker(values);
-        }
+    }
 
     /** Each container reads a Secret as it starts, so only the agent's can tell which values the agent has. */
     void readAgentsVariables() throws IOException {
-        try (FileChannel channel = Volumes.openUntrusted(volumes.output("environment")).orElse(null)) {
-            byte[] environment = channel == null ? new byte[0] : Channels.newInputStream(channel).readNBytes(MAX_ENVIRONMENT_BYTES);
+        try (FileChannel channel =
+                Volumes.openUntrusted(volumes.agentsVariables()).orElse(null)) {
+            byte[] environment = channel == null
+                    ? new byte[0]
+                    : Channels.newInputStream(channel).readNBytes(MAX_ENVIRONMENT_BYTES);
             add(Stream.of(new String(environment, UTF_8).split("\0"))
                     .filter(variable -> variable.startsWith(PodLayout.SECRET_PREFIX))
                     .map(variable -> variable.substring(variable.indexOf('=') + 1))

@@ -1,7 +1,5 @@
 package dev.claudejob.sidecar;
 
-import java.util.List;
-import java.util.stream.Collectors;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -10,6 +8,8 @@ import dev.claudejob.core.supervise.plan.PodLayout;
 import dev.claudejob.core.supervise.plan.RunPlan;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /** The shell text of the launcher's steps. Users' text is always quoted. */
 final class Shell {

@@ -3,8 +3,6 @@ package dev.claudejob.sidecar;
 import static java.util.Objects.requireNonNull;
 
 import dev.claudejob.core.Times;
-import dev.claudejob.core.status.Phase;
-import dev.claudejob.core.status.Report;
 import dev.claudejob.core.status.StatusSummary;
 import dev.claudejob.core.stream.StreamEvent;
 import dev.claudejob.core.supervise.decide.Action;
@@ -54,8 +52,7 @@ final class Sidecar {
     private @Nullable StreamTail stream;
     private volatile Instant exitBy = Instant.MAX;
 
-    Sidecar(Volumes volumes, PrintStream log, InstantSource clock)
-            throws IOException, InterruptedException {
+    Sidecar(Volumes volumes, PrintStream log, InstantSource clock) throws IOException, InterruptedException {
         this.volumes = volumes;
         this.clock = clock;
         Inputs inputs = Inputs.load(volumes);

@@ -1,15 +1,14 @@
 package dev.claudejob.sidecar;
 
-import dev.claudejob.core.stream.SplitAnswer;
-import java.io.UncheckedIOException;
-import java.util.Optional;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.claudejob.core.Times;
 import dev.claudejob.core.stream.LineSplitter;
+import dev.claudejob.core.stream.SplitAnswer;
 import dev.claudejob.core.stream.StreamEvent;
 import dev.claudejob.core.stream.StreamParser;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -17,6 +16,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 
 /** Reads what one process of the CLI has added to its stdout file. */

@@ -38,6 +38,10 @@ record Volumes(Path root) {
         return at(PodLayout.SECRETS);
     }
 
+    Path agentsVariables() {
+        return at(PodLayout.VARIABLES).resolve("all");
+    }
+
     Path terminationMessage() {
         return at("/dev/termination-log");
     }

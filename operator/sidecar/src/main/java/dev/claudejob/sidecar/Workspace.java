@@ -1,6 +1,5 @@
 package dev.claudejob.sidecar;
 
-import org.jspecify.annotations.Nullable;
 import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.StatusSummary;
 import dev.claudejob.core.supervise.plan.RunPlan;
@@ -9,6 +8,7 @@ import dev.claudejob.core.supervise.state.PreparationStep;
 import java.io.IOException;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Clones the job's repository and runs its setup command, both in the agent's container. */
 record Workspace(RunPlan plan, Steps steps, Consumer<Preparation.News> listener) {
@@ -43,7 +43,7 @@ record Workspace(RunPlan plan, Steps steps, Consumer<Preparation.News> listener)
         String script = Shell.checkout(git, plan.resume());
         Exit exit = steps.run(script);
         for (int failures = 1; exit.code() != 0; failures++) {
-refuseFullDisk(exit);
+            refuseFullDisk(exit);
             if (exit.code() == DO_NOT_RETRY
                     || REFUSED.matcher(URL.matcher(steps.errors()).replaceAll(""))
                             .find()) {
@@ -62,14 +62,18 @@ refuseFullDisk(exit);
         }
     }
 
-    private void setUp(String command, RunPlan.@Nullable Git git) throws IOException, InterruptedException, Steps.Hopeless {
+    private void setUp(String command, RunPlan.@Nullable Git git)
+            throws IOException, InterruptedException, Steps.Hopeless {
         Exit exit = steps.run(Shell.usersCommand(command));
         listener.accept(new Preparation.News.Printed(steps.errors()));
         // On a claim, the last run's setup has made the same branch, tag or remote.
-        if (exit.code() != 0 && git != null && LEFT_BY_EARLIER_RUN.matcher(steps.errors()).find()) {
+        if (exit.code() != 0
+                && git != null
+                && LEFT_BY_EARLIER_RUN.matcher(steps.errors()).find()) {
             steps.run(Shell.script("set-aside.sh"));
-            listener.accept(new Preparation.News.Printed(
-                    "Earlier runs' branches and tags are now under refs/claudejob/earlier; running workspace.setup again."));
+            listener.accept(
+                    new Preparation.News.Printed(
+                            "Earlier runs' branches and tags are now under refs/claudejob/earlier; running workspace.setup again."));
             checkOut(git);
             exit = steps.run(Shell.usersCommand(command));
             listener.accept(new Preparation.News.Printed(steps.errors()));

@@ -58,6 +58,7 @@ public record StatusSummary(
     public static StatusSummary diskFull(String what) {
         return failed(
                 Reason.DiskFull,
-                "The disk is full (%s); free or enlarge the volume of workspace.claimName or, without one, the node's disk.".formatted(what));
+                "The disk is full (%s); free or enlarge the volume of workspace.claimName or, without one, the node's disk."
+                        .formatted(what));
     }
 }

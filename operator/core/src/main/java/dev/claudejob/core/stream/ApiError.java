@@ -1,8 +1,8 @@
 package dev.claudejob.core.stream;
 
-import java.util.regex.Pattern;
 import dev.claudejob.core.status.Reason;
 import java.time.Instant;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,8 +23,8 @@ public record ApiError(
             Pattern.compile("(?i)access ?token|credentials|azureADTokenProvider|project ?id");
 
     /** No field marks a workspace's own limit, a tier's cap on old releases, a gateway's budget or paid long context. */
-    private static final Pattern NO_MONEY =
-            Pattern.compile("(?i)API usage limits|budget has been exceeded|extra usage is required|exceeded your current quota");
+    private static final Pattern NO_MONEY = Pattern.compile(
+            "(?i)API usage limits|budget has been exceeded|extra usage is required|exceeded your current quota");
 
     /** What is known of the limit behind a 429. */
     public record Rejection(@Nullable Instant resetsAt, boolean spendCap) {
@@ -95,7 +95,8 @@ public record ApiError(
                 if (filtered()) {
                     yield Reason.InvalidRequest;
                 }
-                yield !category.equals("server_error") && CLOUD_IDENTITY.matcher(text).find()
+                yield !category.equals("server_error")
+                                && CLOUD_IDENTITY.matcher(text).find()
                         ? Reason.AuthenticationFailed
                         : Reason.NetworkError;
             }

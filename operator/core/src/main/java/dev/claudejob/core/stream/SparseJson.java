@@ -49,7 +49,7 @@ final class SparseJson {
     private int nodes;
 
     private SparseJson(JsonParser parser, Set<String> wanted, UnaryOperator<String> mask) {
-this.wanted = wanted;
+        this.wanted = wanted;
         this.mask = mask;
         this.parser = parser;
     }

@@ -2,6 +2,7 @@ package dev.claudejob.core.stream;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Optional;
+
 /**
  * Puts together an answer that took several replies. When a reply is cut off, the CLI has the model go on, and its
  * result line holds only the last piece.
@@ -37,7 +38,8 @@ public final class SplitAnswer implements LineSplitter.Listener {
             }
             case "result" -> {
                 String last = line.path("result").asText("").strip();
-                whole = Optional.of(pieces.toString()).filter(text -> text.strip().endsWith(last));
+                whole = Optional.of(pieces.toString())
+                        .filter(text -> text.strip().endsWith(last));
                 pieces.setLength(0);
             }
             default -> {}

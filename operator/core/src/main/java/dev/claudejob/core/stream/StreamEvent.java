@@ -53,7 +53,8 @@ public sealed interface StreamEvent {
             ApiError error,
             Cost cost,
             List<String> deniedTools,
-            long failedSubagents) implements StreamEvent {
+            long failedSubagents)
+            implements StreamEvent {
         public Result withText(String whole) {
             return new Result(outcome, whole, structured, error, cost, deniedTools, failedSubagents);
         }

@@ -88,7 +88,10 @@ public final class StreamParser implements LineSplitter.Listener {
                                 .toList());
             case "model_fallback" -> new StreamEvent.ModelSwitch(name(line.path("fallback_model")), false);
             case "model_refusal_fallback" -> new StreamEvent.ModelSwitch(name(line.path("fallback_model")), true);
-            case "session_writes_lost" -> NO_ROOM.contains(line.path("error_code").asText()) ? new StreamEvent.WritesLost() : new StreamEvent.Other();
+            case "session_writes_lost" ->
+                NO_ROOM.contains(line.path("error_code").asText())
+                        ? new StreamEvent.WritesLost()
+                        : new StreamEvent.Other();
             case "api_retry" -> retry(line, "error", false);
             case "permission_denied" -> new StreamEvent.Denied(name(line.path("tool_name")));
             case "background_tasks_changed" ->
@@ -141,7 +144,6 @@ public final class StreamParser implements LineSplitter.Listener {
                         + bounded(subagents.path("killed").path("system"), 1000));
     }
 
-    
     private static Outcome outcome(JsonNode line, String text) {
         return switch (line.path("subtype").asText()) {
             case "error_max_turns" -> Outcome.MAX_TURNS;

@@ -61,12 +61,12 @@ class StreamParserTest {
     }
 
     @Test
-    void aSuccessWithoutATurnOrAnAnswerIsEmpty() {
+    void aSuccessWithoutATurnOrAnAnswerIsNone() {
         feed(RESULT.formatted(" ") + RESULT.formatted("ok\",\"num_turns\":0,\"x\":\""));
 
         assertThat(events)
-                .hasSize(2)
-                .allMatch(event -> ((StreamEvent.Result) event).outcome() == StreamEvent.Outcome.EMPTY);
+                .extracting(event -> ((StreamEvent.Result) event).outcome())
+                .containsExactly(StreamEvent.Outcome.EMPTY, StreamEvent.Outcome.COMMAND_FAILED);
     }
 
     private void feed(String text) {

@@ -1,19 +1,18 @@
 package dev.claudejob.sidecar.download;
 
-import java.util.HashSet;
-import java.util.Set;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.stream.Stream;
 
 /** The cache's disk: fetches each build once, however many ask, and keeps those used last. */
@@ -29,10 +28,11 @@ final class BuildStore {
 
     private final Set<Download.Build> onDisk = new HashSet<>();
 
-/** So that a slow build holds up no other, and the disk holds only so many beyond the limit. */
+    /** So that a slow build holds up no other, and the disk holds only so many beyond the limit. */
     private static final int MAX_DOWNLOADS = 3;
 
-    private final ExecutorService downloads = Executors.newCachedThreadPool(Thread.ofPlatform().daemon().factory());
+    private final ExecutorService downloads =
+            Executors.newCachedThreadPool(Thread.ofPlatform().daemon().factory());
 
     BuildStore(URI mirror, Path folder, int maxBuilds) throws IOException {
         this.mirror = mirror;
@@ -48,7 +48,8 @@ final class BuildStore {
 
     synchronized CompletableFuture<Stored> get(Download.Build build) {
         builds.values().removeIf(CompletableFuture::isCompletedExceptionally);
-        if (!builds.containsKey(build) && builds.values().stream().filter(fetch -> !fetch.isDone()).count() >= MAX_DOWNLOADS) {
+        if (!builds.containsKey(build)
+                && builds.values().stream().filter(fetch -> !fetch.isDone()).count() >= MAX_DOWNLOADS) {
             // The pod then goes to the mirror itself.
             return CompletableFuture.failedFuture(new IOException("too many downloads"));
         }
@@ -60,7 +61,7 @@ final class BuildStore {
             var stored = new Stored(file(build), Download.fetch(mirror, Download.MIRROR_CONNECT, build, file(build)));
             System.out.println("Fetched " + file(build).getFileName());
             // Only now, so that asking for versions that do not exist evicts nothing.
-keep(build);
+            keep(build);
             return stored;
         } catch (IOException | Download.Refused e) {
             System.out.println("Could not fetch " + file(build).getFileName() + ": " + e);
@@ -70,7 +71,9 @@ keep(build);
 
     private synchronized void keep(Download.Build build) throws IOException {
         onDisk.add(build);
-        List<Download.Build> others = builds.keySet().stream().filter(other -> onDisk.contains(other) && !other.equals(build)).toList();
+        List<Download.Build> others = builds.keySet().stream()
+                .filter(other -> onDisk.contains(other) && !other.equals(build))
+                .toList();
         for (Download.Build oldest : others.subList(0, Math.max(0, others.size() + 1 - maxBuilds))) {
             builds.remove(oldest);
             onDisk.remove(oldest);

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -43,7 +44,9 @@ class CacheServerTest {
     Path pods;
 
     private final List<String> fetched = new CopyOnWriteArrayList<>();
+    private final CompletableFuture<Void> slowBuildArrives = new CompletableFuture<>();
     private HttpServer mirror;
+    private BuildStore builds;
     private HttpServer cache;
 
     @BeforeEach
@@ -53,11 +56,16 @@ class CacheServerTest {
                 0,
                 "/",
                 SimpleFileServer.createFileHandler(releases),
-                Filter.beforeHandler(
-                        "count",
-                        exchange -> fetched.add(exchange.getRequestURI().getPath())));
+                Filter.beforeHandler("count", exchange -> {
+                    fetched.add(exchange.getRequestURI().getPath());
+                    if (exchange.getRequestURI().getPath().startsWith("/2.1.900/")) {
+                        slowBuildArrives.join();
+                    }
+                }));
+        mirror.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
         mirror.start();
-        cache = CacheServer.serve(new BuildStore(url(mirror), store, 2), LOOPBACK);
+        builds = new BuildStore(url(mirror), store, 2);
+        cache = CacheServer.serve(builds, LOOPBACK);
     }
 
     @AfterEach
@@ -92,6 +100,18 @@ class CacheServerTest {
         assertThat(store.toFile().list()).containsExactlyInAnyOrder("2.1.301-linux-x64", "2.1.303-linux-x64");
         release("2.1.304", "build");
         assertThat(download("2.1.304")).as("a failure is not cached").hasContent("build");
+    }
+
+    @Test
+    void aSlowBuildHoldsUpNoOther() throws Exception {
+        release("2.1.900", "slow");
+        release("2.1.301", "build");
+        Future<BuildStore.Stored> slow = builds.get(new Download.Build(CliVersion.parse("2.1.900"), "linux-x64"));
+
+        assertThat(download("2.1.301")).hasContent("build");
+        assertThat(slow).isNotDone();
+        slowBuildArrives.complete(null);
+        assertThat(slow.get().file()).hasContent("slow");
     }
 
     private Path release(String version, String content) throws IOException {

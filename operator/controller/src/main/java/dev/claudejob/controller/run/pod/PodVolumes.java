@@ -22,7 +22,8 @@ final class PodVolumes {
     private static final String STATE = "claudejob-state";
     private static final String CONTROL = "claudejob-control";
     private static final String OUTPUT = "claudejob-output";
-    private static final String HOME = "claudejob-home";
+    private static final String VARIABLES = "claudejob-variables";
+private static final String HOME = "claudejob-home";
     private static final String TMP = "claudejob-tmp";
     private static final String WORKSPACE = "claudejob-workspace";
 
@@ -43,13 +44,8 @@ final class PodVolumes {
                     .endItem()
                     .endDownwardAPI()
                     .build(),
-            // In memory, because it holds the values to mask.
-            new VolumeBuilder()
-                    .withName(STATE)
-                    .withNewEmptyDir()
-                    .withMedium("Memory")
-                    .endEmptyDir()
-                    .build(),
+            // Both hold the values to mask.
+inMemory(STATE), inMemory(VARIABLES),
             emptyDir(CONTROL),
             emptyDir(OUTPUT),
             emptyDir(HOME),
@@ -73,7 +69,7 @@ final class PodVolumes {
         List<VolumeMount> own = Lists.orEmpty(spec.podOptions().volumeMounts());
         Stream<VolumeMount> ours = Stream.of(
                         mount(CONTROL, PodLayout.CONTROL, true),
-                        mount(OUTPUT, PodLayout.OUTPUT, false),
+                        mount(OUTPUT, PodLayout.OUTPUT, false), mount(VARIABLES, PodLayout.VARIABLES, false),
                         mount(HOME, PodLayout.HOME, false),
                         mount(TMP, "/tmp", false),
                         mount(WORKSPACE, PodLayout.WORKSPACE, false))
@@ -92,7 +88,7 @@ final class PodVolumes {
                 mount(INPUT, PodLayout.INPUT, true),
                 mount(STATE, PodLayout.STATE, false),
                 mount(CONTROL, PodLayout.CONTROL, false),
-                mount(OUTPUT, PodLayout.OUTPUT, true));
+                mount(OUTPUT, PodLayout.OUTPUT, true), mount(VARIABLES, PodLayout.VARIABLES, true));
         Stream<VolumeMount> transcripts = transcriptVolume(spec).map(name -> mount(name, PodLayout.TRANSCRIPTS, false));
         return Stream.of(ours, secrets, transcripts)
                 .flatMap(Function.identity())
@@ -142,6 +138,10 @@ final class PodVolumes {
 
     private static String annotation(String name) {
         return "metadata.annotations['" + name + "']";
+    }
+
+    private static Volume inMemory(String name) {
+        return new VolumeBuilder().withName(name).withNewEmptyDir().withMedium("Memory").endEmptyDir().build();
     }
 
     private static Volume emptyDir(String name) {

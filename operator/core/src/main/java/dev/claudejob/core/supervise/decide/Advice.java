@@ -3,6 +3,7 @@ package dev.claudejob.core.supervise.decide;
 import dev.claudejob.core.supervise.state.Fault;
 import java.util.Locale;
 import java.util.stream.Stream;
+
 /** What a person should do about a fault that waiting cannot mend. One cause can have several remedies. */
 final class Advice {
     private Advice() {}
@@ -19,7 +20,8 @@ final class Advice {
                         ? "raise the budget of this key at the gateway"
                         : "add credit or raise the account's limit";
             }
-            case ModelNotFound -> "correct spec.model, or else the base URL, region or project that the request went to";
+            case ModelNotFound ->
+                "correct spec.model, or else the base URL, region or project that the request went to";
             case TlsError -> "mount your CA bundle and name it in NODE_EXTRA_CA_CERTS";
             default -> onRequest(words);
         };
@@ -32,7 +34,14 @@ final class Advice {
         if (mentions(words, "aws", "bedrock")) {
             return "check the IAM role of pod.serviceAccountName, or the AWS keys in credentialsSecret, and that it may invoke the model on Bedrock";
         }
-        return mentions(words, "google", "compute engine", "aiplatform", "project", "default credentials", "refresh access token")
+        return mentions(
+                        words,
+                        "google",
+                        "compute engine",
+                        "aiplatform",
+                        "project",
+                        "default credentials",
+                        "refresh access token")
                 ? "check the Workload Identity binding of pod.serviceAccountName, its Vertex AI role, and ANTHROPIC_VERTEX_PROJECT_ID"
                 : "put a valid key or token in the Secret that credentialsSecret names";
     }

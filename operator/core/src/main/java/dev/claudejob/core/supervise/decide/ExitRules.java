@@ -1,17 +1,16 @@
 package dev.claudejob.core.supervise.decide;
 
-import dev.claudejob.core.status.Answer;
-import dev.claudejob.core.stream.ApiError;
-import dev.claudejob.core.supervise.plan.LaunchOrder;
-import dev.claudejob.core.supervise.plan.Purpose;
-import java.util.regex.Pattern;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.claudejob.core.Times;
 import dev.claudejob.core.schedule.GoDuration;
+import dev.claudejob.core.status.Answer;
 import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.StatusSummary;
+import dev.claudejob.core.stream.ApiError;
 import dev.claudejob.core.stream.StreamEvent.Outcome;
+import dev.claudejob.core.supervise.plan.LaunchOrder;
+import dev.claudejob.core.supervise.plan.Purpose;
 import dev.claudejob.core.supervise.plan.RunPlan;
 import dev.claudejob.core.supervise.state.Exit;
 import dev.claudejob.core.supervise.state.Fault;
@@ -24,6 +23,7 @@ import dev.claudejob.core.supervise.state.Stop;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** What the end of a process means: a verdict, or a rest before the next launch. */
 final class ExitRules {
@@ -31,7 +31,8 @@ final class ExitRules {
     private static final Duration LONGEST_REST = Duration.ofSeconds(15);
 
     private static final String NO_WORDS = "the model's reply was empty or unfinished";
-    private static final Pattern MCP_REFUSAL = Pattern.compile("(?i)\\b40[134]\\b|needs auth|unauthorized|forbidden|certificate");
+    private static final Pattern MCP_REFUSAL =
+            Pattern.compile("(?i)\\b40[134]\\b|needs auth|unauthorized|forbidden|certificate");
     private static final Pattern URL = Pattern.compile("\\w+://\\S+");
 
     private ExitRules() {}
@@ -77,7 +78,8 @@ final class ExitRules {
         }
         return switch (result.outcome()) {
             case ANSWERED, EMPTY -> wordless(plan, state, launch, at);
-            case COMMAND_FAILED -> state.endedWith(Verdicts.commandFailed(result.answer().text()), null, at);
+            case COMMAND_FAILED ->
+                state.endedWith(Verdicts.commandFailed(result.answer().text()), null, at);
             case REFUSED -> state.endedWith(Verdicts.refused(result.answer().text()), null, at);
             case UNSTRUCTURED ->
                 state.endedWith(Verdicts.unstructured(result.answer().text()), null, at);
@@ -106,8 +108,9 @@ final class ExitRules {
                                 "silent for " + GoDuration.format(plan.limits().idleTimeout())),
                         true,
                         at);
-            case MCP_DOWN -> setback(state, launch, Fault.of(Reason.SetupFailed, "it did not connect as the CLI started"), true, at);
-case TRY_NOW ->
+            case MCP_DOWN ->
+                setback(state, launch, Fault.of(Reason.SetupFailed, "it did not connect as the CLI started"), true, at);
+            case TRY_NOW ->
                 state.with(new Stage.Resting(false)).with(state.waits().tryingAt(at));
             case END_RUN, UNFIT, LINGERING, POD_STOPPING -> state.with(new Stage.Resting(false));
         };
@@ -117,7 +120,8 @@ case TRY_NOW ->
     private static RunState wordless(RunPlan plan, RunState state, Launch launch, Instant at) {
         boolean checked = plan.workspace().check() != null && plan.cli().outputSchema() == null;
         Outage earlier = state.waits().progressed() ? null : state.waits().latest();
-        long inARow = 1 + (earlier != null && earlier.last().fault().detail().equals(NO_WORDS) ? earlier.failures() : 0);
+        long inARow =
+                1 + (earlier != null && earlier.last().fault().detail().equals(NO_WORDS) ? earlier.failures() : 0);
         if (inARow < (checked ? 2 : 3) && mayTryAgain(plan, state, at)) {
             return setback(state, launch, Fault.of(Reason.NoResult, NO_WORDS), true, at);
         }

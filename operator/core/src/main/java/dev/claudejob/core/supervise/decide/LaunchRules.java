@@ -1,15 +1,15 @@
 package dev.claudejob.core.supervise.decide;
 
-import dev.claudejob.core.status.Reason;
-import dev.claudejob.core.supervise.state.Outage;
-import dev.claudejob.core.supervise.state.RunState;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.claudejob.core.Times;
 import dev.claudejob.core.budget.Budget;
+import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.Work;
 import dev.claudejob.core.supervise.plan.LaunchOrder;
 import dev.claudejob.core.supervise.plan.RunPlan;
+import dev.claudejob.core.supervise.state.Outage;
+import dev.claudejob.core.supervise.state.RunState;
 import dev.claudejob.core.supervise.state.RunTotals;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,8 +23,8 @@ final class LaunchRules {
     private LaunchRules() {}
 
     static LaunchOrder next(RunPlan plan, RunState state, LaunchOrder.Mode mode, Instant now) {
-RunTotals totals = state.totals();
-Outage outage = state.waits().ongoing();
+        RunTotals totals = state.totals();
+        Outage outage = state.waits().ongoing();
         Work work = totals.work();
         Instant asOf = totals.launches() == 0
                 ? now
@@ -50,7 +50,8 @@ Outage outage = state.waits().ongoing();
         return new LaunchOrder(
                 totals.launches() + 1,
                 mode,
-                plan.resume() || answeredHere, outage != null && outage.cause() == Reason.OutOfMemory,
+                plan.resume() || answeredHere,
+                outage != null && outage.cause() == Reason.OutOfMemory,
                 variables,
                 maxCost == null ? null : maxCost - totals.cost().usd(),
                 turnsLeft);

@@ -11,6 +11,7 @@ import dev.claudejob.core.supervise.state.Stage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+
 /** How long the preparation before the first launch may take, and what is said of it. */
 final class PreparationRules {
     private static final int LEAST_TRIES = 3;
@@ -22,7 +23,8 @@ final class PreparationRules {
 
     static Optional<StatusSummary> verdict(
             RunPlan plan, RunState state, Stage.Preparing stage, Optional<StatusSummary> tooLate, Instant now) {
-        boolean slackGone = Times.reached(now, plan.window().slackEnd(state.totals().work().worked()));
+        boolean slackGone =
+                Times.reached(now, plan.window().slackEnd(state.totals().work().worked()));
         if (stage.trouble() != null && (tooLate.isPresent() || (slackGone && stage.failures() >= LEAST_TRIES))) {
             return Optional.of(
                     stage.step() == PreparationStep.CLONE
@@ -33,11 +35,16 @@ final class PreparationRules {
                             : notDownloaded(stage.trouble()));
         }
         return tooLate.map(late -> switch (stage.step()) {
-            case INSTALL, DOWNLOAD -> slowDownload(stage, now) ? notDownloaded("the download of %s was too slow".formatted(plan.cli().version())) : late;
-            case CLONE, SETUP -> StatusSummary.failed(
-                    Reason.SetupFailed,
-                    "%s was still running when the slack ran out; make it quicker or move the deadline."
-                            .formatted(stage.step() == PreparationStep.CLONE ? "The clone" : "workspace.setup"));
+            case INSTALL, DOWNLOAD ->
+                slowDownload(stage, now)
+                        ? notDownloaded("the download of %s was too slow"
+                                .formatted(plan.cli().version()))
+                        : late;
+            case CLONE, SETUP ->
+                StatusSummary.failed(
+                        Reason.SetupFailed,
+                        "%s was still running when the slack ran out; make it quicker or move the deadline."
+                                .formatted(stage.step() == PreparationStep.CLONE ? "The clone" : "workspace.setup"));
         });
     }
 
@@ -51,9 +58,14 @@ final class PreparationRules {
                             .formatted(cloning ? "The clone" : "The download of the CLI", stage.trouble()));
         }
         return switch (stage.step()) {
-            case INSTALL, DOWNLOAD -> slowDownload(stage, now)
-                    ? StatusSummary.of(Phase.Pending, Reason.Starting, "Downloading Claude Code %s.".formatted(plan.cli().version()))
-                    : StatusSummary.STARTING;
+            case INSTALL, DOWNLOAD ->
+                slowDownload(stage, now)
+                        ? StatusSummary.of(
+                                Phase.Pending,
+                                Reason.Starting,
+                                "Downloading Claude Code %s."
+                                        .formatted(plan.cli().version()))
+                        : StatusSummary.STARTING;
             case CLONE -> StatusSummary.of(Phase.Pending, Reason.Starting, "Cloning the repository.");
             case SETUP -> StatusSummary.of(Phase.Pending, Reason.Starting, "Running workspace.setup.");
         };
@@ -61,12 +73,15 @@ final class PreparationRules {
 
     private static boolean slowDownload(Stage.Preparing stage, Instant now) {
         Instant since = stage.since();
-        return stage.step() == PreparationStep.DOWNLOAD && since != null && Times.reached(now, since.plus(SLOW_DOWNLOAD));
+        return stage.step() == PreparationStep.DOWNLOAD
+                && since != null
+                && Times.reached(now, since.plus(SLOW_DOWNLOAD));
     }
 
     private static StatusSummary notDownloaded(String why) {
         return StatusSummary.failed(
                 Reason.InstallFailed,
-                "The CLI could not be downloaded while slack lasted (%s); check the chart's cli.mirror and the pod's network.".formatted(why));
+                "The CLI could not be downloaded while slack lasted (%s); check the chart's cli.mirror and the pod's network."
+                        .formatted(why));
     }
 }

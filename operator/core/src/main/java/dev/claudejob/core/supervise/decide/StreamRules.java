@@ -1,8 +1,8 @@
 package dev.claudejob.core.supervise.decide;
 
-import dev.claudejob.core.status.StatusSummary;
 import dev.claudejob.core.Times;
 import dev.claudejob.core.status.Answer;
+import dev.claudejob.core.status.StatusSummary;
 import dev.claudejob.core.status.Work;
 import dev.claudejob.core.stream.ApiError;
 import dev.claudejob.core.stream.StreamEvent;
@@ -28,11 +28,22 @@ final class StreamRules {
         return switch (event) {
             case StreamEvent.Init init ->
                 state.with(begun(plan, launch, init, at)).with(totals.using(init.version(), init.model()));
-            case StreamEvent.WritesLost() -> launch.stop() != null && launch.stop().verdict() != null ? state : state.with(launch.stopped(Stop.Why.END_RUN, StatusSummary.diskFull("the CLI could not save its conversation"), at));
-case StreamEvent.ModelSwitch(String model, boolean refused) ->
+            case StreamEvent.WritesLost() ->
+                launch.stop() != null && launch.stop().verdict() != null
+                        ? state
+                        : state.with(launch.stopped(
+                                Stop.Why.END_RUN,
+                                StatusSummary.diskFull("the CLI could not save its conversation"),
+                                at));
+            case StreamEvent.ModelSwitch(String model, boolean refused) ->
                 plan.purpose() instanceof Purpose.Job
                         ? state
-                        : state.with(launch.stopped(Stop.Why.UNFIT, refused ? Verdicts.refused("the CLI turned to " + model) : Verdicts.modelSwitched(model), at));
+                        : state.with(launch.stopped(
+                                Stop.Why.UNFIT,
+                                refused
+                                        ? Verdicts.refused("the CLI turned to " + model)
+                                        : Verdicts.modelSwitched(model),
+                                at));
             case StreamEvent.Reply reply -> replied(state, launch, reply, at);
             // During an outage a tool result is a subagent that gave up or was stopped, which is no work.
             case StreamEvent.ToolResult _ ->
@@ -62,7 +73,9 @@ case StreamEvent.ModelSwitch(String model, boolean refused) ->
     }
 
     private static Launch begun(RunPlan plan, Launch launch, StreamEvent.Init init, Instant at) {
-        Launch begun = launch.with(launch.activity().begun()).with(launch.exchange().closed()).withResult(null);
+        Launch begun = launch.with(launch.activity().begun())
+                .with(launch.exchange().closed())
+                .withResult(null);
         List<String> unconnected = plan.cli().mcpServers().keySet().stream()
                 .filter(name -> !init.mcpServers().contains(name))
                 .sorted()
@@ -70,15 +83,18 @@ case StreamEvent.ModelSwitch(String model, boolean refused) ->
         if (unconnected.isEmpty()) {
             return begun;
         }
-        boolean mayReturn = launch.order().resume() || plan.cli().remoteServers().keySet().containsAll(unconnected);
+        boolean mayReturn =
+                launch.order().resume() || plan.cli().remoteServers().keySet().containsAll(unconnected);
         return mayReturn
                 ? begun.stopped(Stop.Why.MCP_DOWN, null, at)
                 : begun.stopped(Stop.Why.UNFIT, Verdicts.mcpUnconnected(String.join(", ", unconnected)), at);
     }
 
     private static RunState replied(RunState state, Launch launch, StreamEvent.Reply reply, Instant at) {
-        // Each block of a reply is a line of its own, with the same message id. One that broke off goes on under a new id.
-        boolean newTurn = !reply.fromSubagent() && !launch.exchange().replyOpen()
+        // Each block of a reply is a line of its own, with the same message id. One that broke off goes on under a new
+        // id.
+        boolean newTurn = !reply.fromSubagent()
+                && !launch.exchange().replyOpen()
                 && !reply.messageId().equals(launch.exchange().messageId());
         Launch answered = launch.with(launch.exchange().replied(reply));
         RunState next = worked(

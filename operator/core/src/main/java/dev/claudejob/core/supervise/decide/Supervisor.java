@@ -1,6 +1,5 @@
 package dev.claudejob.core.supervise.decide;
 
-import dev.claudejob.core.supervise.state.Fault;
 import dev.claudejob.core.Times;
 import dev.claudejob.core.status.Exhaustion;
 import dev.claudejob.core.status.Reason;
@@ -9,6 +8,7 @@ import dev.claudejob.core.supervise.plan.LaunchOrder;
 import dev.claudejob.core.supervise.plan.LaunchOrder.Mode;
 import dev.claudejob.core.supervise.plan.Purpose;
 import dev.claudejob.core.supervise.plan.RunPlan;
+import dev.claudejob.core.supervise.state.Fault;
 import dev.claudejob.core.supervise.state.Launch;
 import dev.claudejob.core.supervise.state.Outage;
 import dev.claudejob.core.supervise.state.RunState;
@@ -26,7 +26,7 @@ public final class Supervisor {
     static final Duration CREDENTIAL_PATIENCE = Duration.ofSeconds(15);
 
     /** After this long, failures that do not say their cause are asked for it. */
-private static final Duration SUSPICION = Duration.ofSeconds(20);
+    private static final Duration SUSPICION = Duration.ofSeconds(20);
 
     private static final Duration EXIT_PATIENCE = Duration.ofSeconds(10);
 
@@ -71,7 +71,9 @@ private static final Duration SUSPICION = Duration.ofSeconds(20);
         if (verdict.isPresent()) {
             return new Action.End(verdict.get());
         }
-        boolean due = outage == null || (mode != Mode.NORMAL && !outage.needsPerson()) || Times.reached(now, nextTry(plan, state, outage));
+        boolean due = outage == null
+                || (mode != Mode.NORMAL && !outage.needsPerson())
+                || Times.reached(now, nextTry(plan, state, outage));
         return due ? new Action.Start(order) : WAIT;
     }
 
@@ -156,8 +158,9 @@ private static final Duration SUSPICION = Duration.ofSeconds(20);
         LastTry lastTry = LastTry.of(plan, state, outage);
         if (outage.needsPerson()) {
             // The sidecar makes one more try as the patience ends.
-Instant asOf = outage.last().by() == Outage.Retrier.SIDECAR ? outage.last().at() : now;
-boolean persists = Times.reached(asOf, outage.since().plus(CREDENTIAL_PATIENCE)) || lastTry.spent(outage);
+            Instant asOf =
+                    outage.last().by() == Outage.Retrier.SIDECAR ? outage.last().at() : now;
+            boolean persists = Times.reached(asOf, outage.since().plus(CREDENTIAL_PATIENCE)) || lastTry.spent(outage);
             return persists ? Optional.of(Verdicts.needsPerson(outage.last().fault())) : Optional.empty();
         }
         return lastTry.spent(outage) && !owesLastWord(plan, state, outage, now)

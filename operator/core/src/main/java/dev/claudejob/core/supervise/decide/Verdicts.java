@@ -47,7 +47,7 @@ final class Verdicts {
     }
 
     static StatusSummary needsPerson(Fault fault) {
-        
+
         return StatusSummary.failed(fault.cause(), "%s; %s.".formatted(describe(fault), Advice.on(fault)));
     }
 
@@ -55,12 +55,14 @@ final class Verdicts {
         Fault fault = outage.last().fault();
         Duration waited = state.waits().waitedUntil(now).total();
         String why = switch (limit) {
-            case Slack -> "waiting longer could not meet the deadline; " + switch (fault.cause()) {
-                case SetupFailed -> "check the server and its address in mcpServers";
-                case OutOfMemory -> "raise the memory in pod.resources.limits";
-                case NetworkError -> "check the base URL and the pod's network, or move the deadline";
-                default -> "schedule the job earlier or move the deadline";
-            };
+            case Slack ->
+                "waiting longer could not meet the deadline; "
+                        + switch (fault.cause()) {
+                            case SetupFailed -> "check the server and its address in mcpServers";
+                            case OutOfMemory -> "raise the memory in pod.resources.limits";
+                            case NetworkError -> "check the base URL and the pod's network, or move the deadline";
+                            default -> "schedule the job earlier or move the deadline";
+                        };
             case MaxOverloadWait -> "retry.maxOverloadWait allows no more; raise it to wait longer";
             case MaxUsageLimitWait -> "retry.maxUsageLimitWait allows no more; raise it to wait longer";
             case CaseTimeout ->
@@ -129,20 +131,29 @@ final class Verdicts {
 
     static StatusSummary emptyAnswer() {
         return StatusSummary.failed(
-                Reason.NoResult, "The model ended without an answer. Look in the transcript for what it did: if the work was done, ask for a closing summary or add a check, which then decides; if not, a gateway may be returning empty replies.");
+                Reason.NoResult,
+                "The model ended without an answer. Look in the transcript for what it did: if the work was done, ask for a closing summary or add a check, which then decides; if not, a gateway may be returning empty replies.");
     }
 
     static StatusSummary commandFailed(String lastWords) {
+        String quoted = lastWords.isBlank() ? "it said nothing" : Text.excerpt(lastWords, 400);
+        if (lastWords.startsWith("API Error")) {
+            return StatusSummary.failed(
+                    Reason.ServerError,
+                    "The prompt's skill runs in a fork, which failed (%s) and cannot be resumed; check what it did, then request a new run."
+                            .formatted(quoted));
+        }
         return StatusSummary.failed(
-                lastWords.startsWith("API Error") ? Reason.NoResult : Reason.SetupFailed,
+                Reason.SetupFailed,
                 "The prompt's command ended without an answer from the model (%s); check its name, its file, and that allowedTools permits the shell commands in it."
-                        .formatted(lastWords.isBlank() ? "it said nothing" : Text.excerpt(lastWords, 400)));
+                        .formatted(quoted));
     }
 
     static StatusSummary refused(String lastWords) {
         return StatusSummary.failed(
                 Reason.Refused,
-                "The model refused the task (%s); reword the prompt or choose another model.".formatted(Text.excerpt(lastWords, 400)));
+                "The model refused the task (%s); reword the prompt or choose another model."
+                        .formatted(Text.excerpt(lastWords, 400)));
     }
 
     static StatusSummary neverBegan(LaunchOrder order, Exit exit, String lastWords) {
@@ -193,9 +204,10 @@ final class Verdicts {
             case ServerError -> "The API has a server error";
             case NetworkError -> "The connection to the API failed";
             case Hung -> "The CLI hung";
-case OutOfMemory -> "The agent was killed for running out of memory";
-case SetupFailed -> "An MCP server is down";
-            case AuthenticationFailed -> fault.status() == 0 ? "No valid credentials were found" : "The credentials were refused";
+            case OutOfMemory -> "The agent was killed for running out of memory";
+            case SetupFailed -> "An MCP server is down";
+            case AuthenticationFailed ->
+                fault.status() == 0 ? "No valid credentials were found" : "The credentials were refused";
             case SpendLimit -> "The account has no credit or has reached a spend limit";
             case ModelNotFound -> "The model does not exist or is not open to this account";
             case TlsError -> "The API's certificate is not trusted";

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 public record LaunchOrder(
         long number,
         Mode mode,
-        boolean resume, boolean outOfMemory,
+        boolean resume,
+        boolean outOfMemory,
         Map<String, String> variables,
         @Nullable Double costLeftUSD,
         @Nullable Long turnsLeft) {

@@ -19,6 +19,9 @@ public final class PodLayout {
     /** What the launcher's steps write. The agent can forge all of it. */
     public static final String OUTPUT = ROOT + "/output";
 
+    /** The agent's variables as its launcher found them, in memory. */
+    public static final String VARIABLES = ROOT + "/variables";
+
     /** The Secret of workspace.git. Agent only. */
     public static final String GIT_KEYS = ROOT + "/git";
 

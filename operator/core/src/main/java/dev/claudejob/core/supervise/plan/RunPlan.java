@@ -1,6 +1,5 @@
 package dev.claudejob.core.supervise.plan;
 
-import java.util.TreeMap;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -15,6 +14,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,7 +65,9 @@ public record RunPlan(
             @Nullable ObjectNode outputSchema,
             boolean trustSettings,
             @Nullable Map<String, String> telemetry,
-            @Nullable String memoryLimit, @Nullable Long diskLimitBytes, @Nullable String timeZone) {
+            @Nullable String memoryLimit,
+            @Nullable Long diskLimitBytes,
+            @Nullable String timeZone) {
         public Cli {
             allowedTools = requireNonNullElse(allowedTools, List.of());
             disallowedTools = requireNonNullElse(disallowedTools, List.of());

@@ -1,6 +1,7 @@
 package dev.claudejob.core.supervise.state;
 
 import java.util.regex.Pattern;
+
 /**
  * How a process in the agent's container ended.
  *

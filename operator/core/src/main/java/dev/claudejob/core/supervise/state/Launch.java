@@ -63,12 +63,18 @@ public record Launch(
      * @param cappedSleepMs what the CLI counts against its cap for this request
      */
     public record Exchange(
-            String messageId, boolean replyOpen, boolean continued, boolean subagentRanTools, ApiError error, long cappedSleepMs) {
+            String messageId,
+            boolean replyOpen,
+            boolean continued,
+            boolean subagentRanTools,
+            ApiError error,
+            long cappedSleepMs) {
         static final Exchange NONE = new Exchange("", false, false, false, ApiError.NONE, 0);
 
         public Exchange replied(StreamEvent.Reply reply) {
             if (reply.fromSubagent()) {
-                return new Exchange(messageId, false, false, subagentRanTools || reply.toolCalls() > 0, ApiError.NONE, 0);
+                return new Exchange(
+                        messageId, false, false, subagentRanTools || reply.toolCalls() > 0, ApiError.NONE, 0);
             }
             boolean continues = reply.messageId().equals(messageId) ? continued : replyOpen;
             return new Exchange(reply.messageId(), reply.toolCalls() == 0, continues, false, ApiError.NONE, 0);
@@ -79,7 +85,8 @@ public record Launch(
         }
 
         public Exchange failing(ApiError newError, long moreSleepMs) {
-            return new Exchange(messageId, replyOpen, continued, subagentRanTools, newError, cappedSleepMs + moreSleepMs);
+            return new Exchange(
+                    messageId, replyOpen, continued, subagentRanTools, newError, cappedSleepMs + moreSleepMs);
         }
     }
 

@@ -64,10 +64,10 @@ public record Outage(
     }
 
     public boolean needsPerson() {
-return last.fault.needsPerson();
-}
+        return last.fault.needsPerson();
+    }
 
-public Reason cause() {
+    public Reason cause() {
         return last.fault.cause();
     }
 }

@@ -3,7 +3,7 @@ package dev.claudejob.core.supervise.state;
 /** What a pod does before the CLI's first launch, in order. */
 public enum PreparationStep {
     INSTALL,
-DOWNLOAD,
+    DOWNLOAD,
     CLONE,
     SETUP
 }

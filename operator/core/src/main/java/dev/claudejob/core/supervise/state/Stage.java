@@ -17,7 +17,11 @@ import org.jspecify.annotations.Nullable;
 })
 public sealed interface Stage {
     /** @param trouble why the step last failed, while it is being retried */
-    record Preparing(PreparationStep step, @Nullable Instant since, @Nullable String trouble, long failures) implements Stage {}
+    record Preparing(
+            PreparationStep step,
+            @Nullable Instant since,
+            @Nullable String trouble,
+            long failures) implements Stage {}
 
     /** @param newAttempt whether the next launch counts against {@code retry.maxAttempts} */
     record Resting(boolean newAttempt) implements Stage {}

@@ -15,8 +15,8 @@ public record Stop(Why why, Instant at, @Nullable StatusSummary verdict, boolean
         END_RUN,
         /** The CLI is not set up as the job asks, so not even an answer counts. */
         UNFIT,
-/** As {@link #UNFIT}, for an MCP server that may come back. */
-MCP_DOWN,
+        /** As {@link #UNFIT}, for an MCP server that may come back. */
+        MCP_DOWN,
         TRY_NOW,
         HUNG,
         LINGERING,

@@ -67,7 +67,8 @@ class CaseRulesTest {
 
     @Test
     void anAnswerFromAnotherModelDoesNotCount() {
-        RunState ended = answered(Transitions.afterLine(launched, plan, new StreamEvent.ModelSwitch("older", false), START));
+        RunState ended =
+                answered(Transitions.afterLine(launched, plan, new StreamEvent.ModelSwitch("older", false), START));
 
         assertThat(Reporter.report(plan, ended, START).summary().reason()).isEqualTo(Reason.ModelNotFound);
     }

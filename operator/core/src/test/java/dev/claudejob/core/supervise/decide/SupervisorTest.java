@@ -135,7 +135,9 @@ class SupervisorTest {
     void aKillForMemoryBeforeAnyToolIsFinal() {
         line(1, INIT);
 
-        assertThat(Reporter.report(plan, Transitions.afterExit(state, plan, new Exit(137, true, ""), at(2)), at(2)).summary().message())
+        assertThat(Reporter.report(plan, Transitions.afterExit(state, plan, new Exit(137, true, ""), at(2)), at(2))
+                        .summary()
+                        .message())
                 .contains("memory limit of 1Gi");
         assertThat(exit(2, 137).phase()).isEqualTo(Phase.Waiting);
     }
@@ -198,7 +200,9 @@ class SupervisorTest {
         line(100, INIT, retry(429, 1, 0));
         line(116, retry(429, 7, 39));
 
-        assertThat(decide(119)).isEqualTo(WAIT); assertThat(act(120)).isEqualTo(new Action.Interrupt(Stop.Why.TRY_NOW, null));
-        exit(120, 0); assertThat(((Action.Start) decide(120)).order().mode()).isEqualTo(LaunchOrder.Mode.FAIL_FAST);
+        assertThat(decide(119)).isEqualTo(WAIT);
+        assertThat(act(120)).isEqualTo(new Action.Interrupt(Stop.Why.TRY_NOW, null));
+        exit(120, 0);
+        assertThat(((Action.Start) decide(120)).order().mode()).isEqualTo(LaunchOrder.Mode.FAIL_FAST);
     }
 }
