@@ -56,7 +56,11 @@ final class Replies {
                                 Long.toString(step.faultEnd().getEpochSecond() + 1));
                 json(exchange, 429, error(429, fault));
             }
-            case MAX_TOKENS -> reply(exchange, streaming, words(model, String.valueOf(fault.message())).put("stop_reason", "max_tokens"));
+            case MAX_TOKENS ->
+                reply(
+                        exchange,
+                        streaming,
+                        words(model, String.valueOf(fault.message())).put("stop_reason", "max_tokens"));
             case REFUSAL -> reply(exchange, streaming, words(model, "I").put("stop_reason", "refusal"));
             case EMPTY -> reply(exchange, streaming, words(model, ""));
             case NO_RESPONSE -> Thread.sleep(FOR_EVER);
@@ -66,16 +70,17 @@ final class Replies {
                     stream(exchange, words(model, "Let me think about that."), fault);
                 } else if (fault.kind() == Kind.ERROR_MID_BLOCK) {
                     json(exchange, 529, error(529, fault));
-} else if (fault.kind() == Kind.ERROR_AFTER_BLOCK) {
-json(exchange, fault.status(), error(fault.status(), fault));
-} else {
+                } else if (fault.kind() == Kind.ERROR_AFTER_BLOCK) {
+                    json(exchange, fault.status(), error(fault.status(), fault));
+                } else {
                     breakOff(fault);
                 }
             }
         }
     }
 
-    private static void reply(HttpExchange exchange, boolean streaming, ObjectNode message) throws IOException, InterruptedException {
+    private static void reply(HttpExchange exchange, boolean streaming, ObjectNode message)
+            throws IOException, InterruptedException {
         if (streaming) {
             stream(exchange, message, null);
         } else {
@@ -154,9 +159,9 @@ json(exchange, fault.status(), error(fault.status(), fault));
             sendEvent(exchange, event("message_stop"));
         } else if (fault.kind() == Kind.ERROR_MID_BLOCK) {
             sendEvent(exchange, error(529, fault));
-} else if (fault.kind() == Kind.ERROR_AFTER_BLOCK) {
-sendEvent(exchange, error(fault.status(), fault));
-} else {
+        } else if (fault.kind() == Kind.ERROR_AFTER_BLOCK) {
+            sendEvent(exchange, error(fault.status(), fault));
+        } else {
             breakOff(fault);
         }
         exchange.close();

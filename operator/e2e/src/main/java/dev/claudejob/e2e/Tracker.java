@@ -1,6 +1,5 @@
 package dev.claudejob.e2e;
 
-import java.util.concurrent.ConcurrentHashMap;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
@@ -8,6 +7,7 @@ import dev.claudejob.core.Json;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** An MCP server over HTTP, with one tool, that wants a token. */
 public final class Tracker {

@@ -1,5 +1,13 @@
 package dev.claudejob.e2e;
 
+import static dev.claudejob.e2e.Scripts.DONE;
+import static dev.claudejob.e2e.Scripts.answer;
+import static dev.claudejob.e2e.Scripts.atTurn;
+import static dev.claudejob.e2e.Scripts.bash;
+import static dev.claudejob.e2e.Scripts.broken;
+import static dev.claudejob.e2e.Scripts.times;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.core.status.Reason;
 import java.util.Map;
@@ -7,17 +15,11 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static dev.claudejob.e2e.Scripts.DONE;
-import static dev.claudejob.e2e.Scripts.atTurn;
-import static dev.claudejob.e2e.Scripts.bash;
-import static dev.claudejob.e2e.Scripts.times;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.claudejob.e2e.Scripts.answer;
-import static dev.claudejob.e2e.Scripts.broken;
 
 /** Replies that are not one plain answer, and prompts that are commands. */
 class AnswersIT {
-    private static final String COMMAND = "mkdir -p %s/commands; echo 'Audit $ARGUMENTS closely.' >%<s/commands/audit.md";
+    private static final String COMMAND =
+            "mkdir -p %s/commands; echo 'Audit $ARGUMENTS closely.' >%<s/commands/audit.md";
 
     @AutoClose
     final Space space = new Space();
@@ -114,7 +116,12 @@ class AnswersIT {
     void anUntrustedWorkspacesCommandIsNotSentAsText() {
         Job job = space.job();
         job.set("prompt", "/audit " + job.marker)
-                .set("workspace", Map.of("setup", COMMAND.formatted(".claude") + "; mkdir -p .claude/skills/tidy; echo >.claude/skills/tidy/SKILL.md"))
+                .set(
+                        "workspace",
+                        Map.of(
+                                "setup",
+                                COMMAND.formatted(".claude")
+                                        + "; mkdir -p .claude/skills/tidy; echo >.claude/skills/tidy/SKILL.md"))
                 .start();
 
         assertThat(job.fails(Reason.SetupFailed).message()).contains("/audit", "trustSettings");

@@ -31,7 +31,10 @@ class NeedsPersonIT {
                 Arguments.of("2.1.358", tierCap(), Reason.SpendLimit),
                 Arguments.of("2.1.292", tierCap(), Reason.SpendLimit),
                 Arguments.of("2.1.199", tierCap(), Reason.SpendLimit),
-                Arguments.of("2.1.358", http(429, "Budget has been exceeded! Current cost: 10.2, Max budget: 10.0", null), Reason.SpendLimit),
+                Arguments.of(
+                        "2.1.358",
+                        http(429, "Budget has been exceeded! Current cost: 10.2, Max budget: 10.0", null),
+                        Reason.SpendLimit),
                 Arguments.of("2.1.358", http(404), Reason.ModelNotFound));
     }
 

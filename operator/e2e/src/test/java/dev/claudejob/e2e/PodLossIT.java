@@ -84,7 +84,7 @@ class PodLossIT {
                 "the agent in the pod's status",
                 () -> Cluster.CLIENT.resource(job.pod()).isReady());
         Cluster.run("./dev", "exec", "rm", "-r", "/var/log/claudejob-volumes/" + space.name + "-work/.claude");
-Cluster.kill(job.pod().getStatus().getContainerStatuses().getFirst());
+        Cluster.kill(job.pod().getStatus().getContainerStatuses().getFirst());
 
         assertThat(job.fails(Reason.ResumeFailed).message()).contains("could not be resumed");
         assertThat(job.api().calls()).hasSize(2);

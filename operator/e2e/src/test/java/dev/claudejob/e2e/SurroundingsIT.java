@@ -1,5 +1,14 @@
 package dev.claudejob.e2e;
 
+import static dev.claudejob.e2e.Scripts.DONE;
+import static dev.claudejob.e2e.Scripts.atTurn;
+import static dev.claudejob.e2e.Scripts.bash;
+import static dev.claudejob.e2e.Scripts.http;
+import static dev.claudejob.e2e.Scripts.times;
+import static dev.claudejob.e2e.Scripts.tool;
+import static dev.claudejob.e2e.Scripts.withHeaders;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
@@ -11,14 +20,7 @@ import java.time.ZonedDateTime;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import static dev.claudejob.e2e.Scripts.DONE;
-import static dev.claudejob.e2e.Scripts.atTurn;
-import static dev.claudejob.e2e.Scripts.bash;
-import static dev.claudejob.e2e.Scripts.http;
-import static dev.claudejob.e2e.Scripts.times;
-import static dev.claudejob.e2e.Scripts.tool;
-import static dev.claudejob.e2e.Scripts.withHeaders;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** What goes wrong around the CLI: its processes, servers, disk, clock and Secrets. */
 class SurroundingsIT {
     @AutoClose
@@ -27,12 +29,18 @@ class SurroundingsIT {
     @Test
     void theModelAndTheToolsHaveTheJobsZone() {
         // At any hour, one of the two has another date than UTC.
-        ZoneId zone = ZoneId.of(Instant.now().atZone(ZoneOffset.UTC).getHour() < 11 ? "Etc/GMT+12" : "Pacific/Kiritimati");
-        Job job = space.job().set("timeZone", zone.getId()).turns(bash("date +%:z"), DONE).start();
+        ZoneId zone =
+                ZoneId.of(Instant.now().atZone(ZoneOffset.UTC).getHour() < 11 ? "Etc/GMT+12" : "Pacific/Kiritimati");
+        Job job = space.job()
+                .set("timeZone", zone.getId())
+                .turns(bash("date +%:z"), DONE)
+                .start();
 
         job.succeeds();
-        assertThat(job.toolResults()).containsExactly(ZonedDateTime.now(zone).getOffset().getId());
-        assertThat(job.api().lastRequest().toString()).contains(LocalDate.now(zone).toString());
+        assertThat(job.toolResults())
+                .containsExactly(ZonedDateTime.now(zone).getOffset().getId());
+        assertThat(job.api().lastRequest().toString())
+                .contains(LocalDate.now(zone).toString());
     }
 
     @Test
@@ -47,7 +55,8 @@ class SurroundingsIT {
                 .set("check", "env | grep -c ^CLAUDEJOB_SECRET || echo \"no login with $PASSWORD\"; exit 1")
                 .start();
         job.await(Phase.Pending, Reason.PodCannotStart);
-        space.kubectl("patch", "secret", "database", "-p", "{\"stringData\": {\"password\": \"p\\u00e4ssword-0123456789\"}}");
+        space.kubectl(
+                "patch", "secret", "database", "-p", "{\"stringData\": {\"password\": \"p\\u00e4ssword-0123456789\"}}");
         space.configMap("late", Map.of("value", "here"));
 
         assertThat(job.fails(Reason.CheckFailed).message()).contains("no login with ***");
@@ -69,9 +78,13 @@ class SurroundingsIT {
     /** As the kernel kills it for memory on cgroup v2. */
     @Test
     void aContainerThatIsKilledWholeIsResumedAndTheModelIsToldWhy() {
-        Job job = space.job().turns(bash("sleep 1; touch began; sleep 100"), DONE).start();
+        Job job =
+                space.job().turns(bash("sleep 1; touch began; sleep 100"), DONE).start();
         job.await(Phase.Running, Reason.Working);
-        Cluster.await("the tool", () -> space.kubectl("exec", job.status().lastRun().podName(), "-c", "agent", "--", "ls").contains("began"));
+        Cluster.await(
+                "the tool",
+                () -> space.kubectl("exec", job.status().lastRun().podName(), "-c", "agent", "--", "ls")
+                        .contains("began"));
         Cluster.kill(job.pod().getStatus().getContainerStatuses().getFirst());
 
         assertThat(job.succeeds().attempts()).isEqualTo(2);
@@ -111,10 +124,13 @@ class SurroundingsIT {
     void aLockAndABranchThatTheLastRunLeftDoNotFailTheNext() {
         Repository repository = Repository.create(space);
         Job job = space.job()
-                .set("workspace", Map.of(
-                        "claimName", space.claim("work"),
-                        "git", Map.of("url", repository.https(), "secretName", "repository"),
-                        "setup", "git checkout -b nightly; git commit --allow-empty -m work; touch .git/index.lock"))
+                .set(
+                        "workspace",
+                        Map.of(
+                                "claimName", space.claim("work"),
+                                "git", Map.of("url", repository.https(), "secretName", "repository"),
+                                "setup",
+                                        "git checkout -b nightly; git commit --allow-empty -m work; touch .git/index.lock"))
                 .set("check", "git for-each-ref --format='%(subject)' refs/heads refs/claudejob | grep -c work")
                 .start();
         String first = job.succeeds().podName();
@@ -125,7 +141,9 @@ class SurroundingsIT {
 
     @Test
     void aDiskLimitBelowTheSizeOfTheCliIsNamedBeforeAnyRequest() {
-        Job job = space.job().with("pod: {resources: {limits: {ephemeral-storage: 100Mi}}}").start();
+        Job job = space.job()
+                .with("pod: {resources: {limits: {ephemeral-storage: 100Mi}}}")
+                .start();
 
         assertThat(job.fails(Reason.DiskFull).message()).contains("ephemeral-storage");
         assertThat(job.api().calls()).isEmpty();
@@ -139,7 +157,9 @@ class SurroundingsIT {
                           volumes: [{name: small, emptyDir: {medium: Memory, sizeLimit: 2Mi}}]
                           volumeMounts: [{name: small, mountPath: /small}]
                         """)
-                .set("workspace", Map.of("setup", "ln -s /small \"$CLAUDE_CONFIG_DIR\"; cat /dev/zero >/small/filler || true"))
+                .set(
+                        "workspace",
+                        Map.of("setup", "ln -s /small \"$CLAUDE_CONFIG_DIR\"; cat /dev/zero >/small/filler || true"))
                 .start();
 
         job.fails(Reason.DiskFull);
@@ -148,6 +168,16 @@ class SurroundingsIT {
 
     private static Job withTracker(Job job, String path, String token) {
         return job.with("allowedTools: [Bash, mcp__tracker]")
-                .set("mcpServers", Map.of("tracker", Map.of("type", "http", "url", Cluster.FAKE_API + path, "headers", Map.of("Authorization", "Bearer " + token))));
+                .set(
+                        "mcpServers",
+                        Map.of(
+                                "tracker",
+                                Map.of(
+                                        "type",
+                                        "http",
+                                        "url",
+                                        Cluster.FAKE_API + path,
+                                        "headers",
+                                        Map.of("Authorization", "Bearer " + token))));
     }
 }

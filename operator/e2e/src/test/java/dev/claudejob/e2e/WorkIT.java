@@ -20,8 +20,6 @@ import dev.claudejob.core.status.Progress;
 import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.Report;
 import dev.claudejob.core.status.StatusSummary;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -183,7 +181,8 @@ class WorkIT {
     void outgrowingTheMemoryLimitIsNamed() {
         // The kernel kills the largest process, which among these is the CLI.
         Job job = space.job()
-                .with("{permissionMode: bypassPermissions, pod: {resources: {limits: {memory: 500Mi}}}}").with("retry: {maxAttempts: 1}")
+                .with("{permissionMode: bypassPermissions, pod: {resources: {limits: {memory: 500Mi}}}}")
+                .with("retry: {maxAttempts: 1}")
                 .turns(bash("for i in $(seq 40); do head -c 20M /dev/zero | tail | sleep 60 & done; wait"), DONE)
                 .start();
 

@@ -42,7 +42,7 @@ public record SidecarFolder(Path root) {
         folder.write("claudejob/output/2.out", "2.1.358");
         folder.exit(1);
         folder.exit(2);
-folder.exit(3);
+        folder.exit(3);
         return folder;
     }
 

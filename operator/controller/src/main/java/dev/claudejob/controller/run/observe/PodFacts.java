@@ -1,12 +1,12 @@
 package dev.claudejob.controller.run.observe;
 
-import io.fabric8.kubernetes.api.model.ContainerState;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.claudejob.api.run.PodTrouble;
 import dev.claudejob.controller.run.pod.PodFactory;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Report;
+import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -24,7 +24,7 @@ public record PodFacts(Pod pod) {
     private static final Duration ADMISSION = Duration.ofSeconds(10);
     private static final Set<String> ORDINARY_WAITS = Set.of("ContainerCreating", "PodInitializing");
     private static final Set<String> START_ERRORS = Set.of("StartError", "ContainerCannotRun");
-private static final Set<String> BAD_IMAGE = Set.of("InvalidImageName", "ErrImageNeverPull");
+    private static final Set<String> BAD_IMAGE = Set.of("InvalidImageName", "ErrImageNeverPull");
     private static final Pattern OWN_DISK_LIMIT = Pattern.compile(
             "ephemeral local storage usage exceeds|exceeded its local ephemeral storage limit|Usage of EmptyDir volume");
     private static final Pattern REGISTRY_SAID_NO = Pattern.compile(
@@ -57,7 +57,9 @@ private static final Set<String> BAD_IMAGE = Set.of("InvalidImageName", "ErrImag
 
     public boolean agentStarted() {
         return container(PodFactory.AGENT)
-                .filter(container -> container.getContainerID() != null).isPresent() && startError().isEmpty();
+                        .filter(container -> container.getContainerID() != null)
+                        .isPresent()
+                && startError().isEmpty();
     }
 
     /** Only a kubelet can vouch that nothing started; the garbage collector ends a lost node's pods unseen. */
@@ -97,7 +99,12 @@ private static final Set<String> BAD_IMAGE = Set.of("InvalidImageName", "ErrImag
 
     /** The runtime's words. Any other termination message of the agent is its own, unmasked, and is never quoted. */
     Optional<PodTrouble> startError() {
-        return terminated(PodFactory.AGENT).or(() -> container(PodFactory.AGENT).filter(agent -> agent.getState().getRunning() == null).map(ContainerStatus::getLastState).map(ContainerState::getTerminated)).filter(end -> START_ERRORS.contains(String.valueOf(end.getReason())))
+        return terminated(PodFactory.AGENT)
+                .or(() -> container(PodFactory.AGENT)
+                        .filter(agent -> agent.getState().getRunning() == null)
+                        .map(ContainerStatus::getLastState)
+                        .map(ContainerState::getTerminated))
+                .filter(end -> START_ERRORS.contains(String.valueOf(end.getReason())))
                 .map(end -> PodTrouble.of(end.getReason(), end.getMessage()));
     }
 
@@ -122,11 +129,14 @@ private static final Set<String> BAD_IMAGE = Set.of("InvalidImageName", "ErrImag
                         && condition.getStatus().equals("False"))
                 .map(condition -> PodTrouble.of(condition.getReason(), condition.getMessage()))
                 .findFirst();
-        return unscheduled.or(this::startError).or(() -> containers()
-                .flatMap(container -> Stream.ofNullable(container.getState().getWaiting()))
-                .filter(waiting -> waiting.getReason() != null && !ORDINARY_WAITS.contains(waiting.getReason()))
-                .map(waiting -> PodTrouble.of(waiting.getReason(), waiting.getMessage()))
-                .findFirst());
+        return unscheduled
+                .or(this::startError)
+                .or(() -> containers()
+                        .flatMap(container ->
+                                Stream.ofNullable(container.getState().getWaiting()))
+                        .filter(waiting -> waiting.getReason() != null && !ORDINARY_WAITS.contains(waiting.getReason()))
+                        .map(waiting -> PodTrouble.of(waiting.getReason(), waiting.getMessage()))
+                        .findFirst());
     }
 
     static boolean pullingImage(PodTrouble trouble) {
@@ -135,7 +145,8 @@ private static final Set<String> BAD_IMAGE = Set.of("InvalidImageName", "ErrImag
 
     /** Whether waiting cannot mend it. */
     static boolean permanent(PodTrouble trouble) {
-        return BAD_IMAGE.contains(trouble.reason()) || START_ERRORS.contains(trouble.reason())
+        return BAD_IMAGE.contains(trouble.reason())
+                || START_ERRORS.contains(trouble.reason())
                 || (pullingImage(trouble)
                         && REGISTRY_SAID_NO.matcher(trouble.message()).find());
     }

@@ -52,7 +52,9 @@ public final class Plans {
                 spec.outputSchema(),
                 spec.trustsSettings(),
                 spec.telemetry() == null ? null : attributes(run, spec.telemetry()),
-                memoryLimit == null ? null : memoryLimit.toString(), diskLimit == null ? null : diskLimit.getNumericalAmount().longValue(), spec.timeZone());
+                memoryLimit == null ? null : memoryLimit.toString(),
+                diskLimit == null ? null : diskLimit.getNumericalAmount().longValue(),
+                spec.timeZone());
         TranscriptSpec transcript = spec.transcriptOptions();
         return new RunPlan(
                 run.getMetadata().getUid(),

@@ -9,7 +9,6 @@ import dev.claudejob.api.suite.SuiteOrigin;
 import dev.claudejob.core.supervise.plan.PodLayout;
 import dev.claudejob.core.supervise.plan.RunPlan;
 import io.fabric8.kubernetes.api.model.EnvFromSource;
-import io.fabric8.kubernetes.api.model.EnvFromSourceBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.SecretEnvSource;
 import java.util.ArrayList;
@@ -18,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The environment variables of the agent's container. */
 final class PodEnvironment {
@@ -46,9 +44,9 @@ final class PodEnvironment {
         List<EnvVar> own = Lists.orEmpty(spec.env());
         Map<String, String> ours = new TreeMap<>(DEFAULTS);
         ours.putAll(identity(run));
-if (spec.timeZone() != null) {
-ours.put("TZ", spec.timeZone());
-}
+        if (spec.timeZone() != null) {
+            ours.put("TZ", spec.timeZone());
+        }
         if (spec.telemetry() != null) {
             ours.putAll(TELEMETRY);
             ours.put("OTEL_EXPORTER_OTLP_ENDPOINT", spec.telemetry().endpoint());

@@ -58,7 +58,7 @@ public final class PodFactory {
         long user = requireNonNullElse(options.runAsUser(), DEFAULT_USER);
         var pod = new PodSpec();
         // On cgroup v2 the kernel kills a whole container for one tool's memory. A new launcher repeats no step.
-pod.setRestartPolicy("OnFailure");
+        pod.setRestartPolicy("OnFailure");
         pod.setActiveDeadlineSeconds(plan.budget().activeDeadlineSeconds());
         pod.setTerminationGracePeriodSeconds(GRACE_SECONDS);
         pod.setAutomountServiceAccountToken(false);

@@ -23,7 +23,7 @@ final class PodVolumes {
     private static final String CONTROL = "claudejob-control";
     private static final String OUTPUT = "claudejob-output";
     private static final String VARIABLES = "claudejob-variables";
-private static final String HOME = "claudejob-home";
+    private static final String HOME = "claudejob-home";
     private static final String TMP = "claudejob-tmp";
     private static final String WORKSPACE = "claudejob-workspace";
 
@@ -45,7 +45,8 @@ private static final String HOME = "claudejob-home";
                     .endDownwardAPI()
                     .build(),
             // Both hold the values to mask.
-inMemory(STATE), inMemory(VARIABLES),
+            inMemory(STATE),
+            inMemory(VARIABLES),
             emptyDir(CONTROL),
             emptyDir(OUTPUT),
             emptyDir(HOME),
@@ -69,7 +70,8 @@ inMemory(STATE), inMemory(VARIABLES),
         List<VolumeMount> own = Lists.orEmpty(spec.podOptions().volumeMounts());
         Stream<VolumeMount> ours = Stream.of(
                         mount(CONTROL, PodLayout.CONTROL, true),
-                        mount(OUTPUT, PodLayout.OUTPUT, false), mount(VARIABLES, PodLayout.VARIABLES, false),
+                        mount(OUTPUT, PodLayout.OUTPUT, false),
+                        mount(VARIABLES, PodLayout.VARIABLES, false),
                         mount(HOME, PodLayout.HOME, false),
                         mount(TMP, "/tmp", false),
                         mount(WORKSPACE, PodLayout.WORKSPACE, false))
@@ -88,7 +90,8 @@ inMemory(STATE), inMemory(VARIABLES),
                 mount(INPUT, PodLayout.INPUT, true),
                 mount(STATE, PodLayout.STATE, false),
                 mount(CONTROL, PodLayout.CONTROL, false),
-                mount(OUTPUT, PodLayout.OUTPUT, true), mount(VARIABLES, PodLayout.VARIABLES, true));
+                mount(OUTPUT, PodLayout.OUTPUT, true),
+                mount(VARIABLES, PodLayout.VARIABLES, true));
         Stream<VolumeMount> transcripts = transcriptVolume(spec).map(name -> mount(name, PodLayout.TRANSCRIPTS, false));
         return Stream.of(ours, secrets, transcripts)
                 .flatMap(Function.identity())
@@ -141,7 +144,12 @@ inMemory(STATE), inMemory(VARIABLES),
     }
 
     private static Volume inMemory(String name) {
-        return new VolumeBuilder().withName(name).withNewEmptyDir().withMedium("Memory").endEmptyDir().build();
+        return new VolumeBuilder()
+                .withName(name)
+                .withNewEmptyDir()
+                .withMedium("Memory")
+                .endEmptyDir()
+                .build();
     }
 
     private static Volume emptyDir(String name) {
