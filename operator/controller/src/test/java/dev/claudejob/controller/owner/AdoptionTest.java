@@ -1,5 +1,6 @@
 package dev.claudejob.controller.owner;
 
+import java.util.ArrayList;
 import static dev.claudejob.controller.Fixtures.at;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -97,6 +98,30 @@ class AdoptionTest {
         cluster.request(cluster.suite(), "again");
         cluster.pass(60);
         assertThat(cluster.suite().status().cells().getFirst().results()).isEqualTo("PF");
+    }
+
+    @Test
+    void aRestoreWithStatusPaysForNothingThoughGenerationsStartAgain() {
+        cluster.applyJob("once", ONE_OFF.replace("8h", "9h"));
+        cluster.applySuite(SUITE.replace("8h", "9h"));
+        cluster.pass(60);
+        List<HasMetadata> backup = new ArrayList<>(cluster.server.list(ClaudeRun.class));
+        backup.addAll(owners());
+        owners().forEach(cluster.server::delete);
+        cluster.pass(60);
+
+        cluster.stopOperator();
+        backup.stream().map(Server::copy).forEach(copy -> {
+            copy.getMetadata().setOwnerReferences(List.of());
+            cluster.server.create(copy);
+        });
+        cluster.startOperator();
+        cluster.pass(600);
+
+        assertThat(cluster.node.launched).hasSize(5);
+        assertThat(cluster.job("once").status().reason()).isEqualTo(Reason.Completed);
+        assertThat(cluster.suite().status().cells().getFirst().results()).isEqualTo("PF");
+        assertThat(cluster.server.list(ClaudeRun.class)).hasSize(5).noneMatch(ClaudeRun::ownerless);
     }
 
     @Test
