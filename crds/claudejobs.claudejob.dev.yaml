@@ -878,8 +878,8 @@ spec:
                     description: "Annotations of the pod."
                     type: "object"
                   image:
-                    description: "The agent's image. It needs glibc or musl, sh, sleep,\
-                      \ cat, mkdir and rm. Default: the chart's agent image."
+                    description: "The agent's image. It needs glibc or musl, sh, sleep\
+                      \ and rm. Default: the chart's agent image."
                     minLength: 1
                     type: "string"
                   imagePullSecrets:

@@ -1111,7 +1111,7 @@ spec:
                         type: "object"
                       image:
                         description: "The agent's image. It needs glibc or musl, sh,\
-                          \ sleep, cat, mkdir and rm. Default: the chart's agent image."
+                          \ sleep and rm. Default: the chart's agent image."
                         minLength: 1
                         type: "string"
                       imagePullSecrets:

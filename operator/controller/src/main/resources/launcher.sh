@@ -6,10 +6,15 @@ control=$1/control output=$1/output step=0
 exec </dev/null >/dev/null 2>&1
 
 # The sidecar masks the values that this container was given, of which it has copies under a prefix.
+# Only /proc has those whose names a shell cannot hold, such as db.password.
 cat "/proc/$$/environ" >"$1/variables/all"
 set -f
-for word in $(env); do
-  case $word in CLAUDEJOB_SECRET_*=*) command unset "${word%%=*}" ;; esac
+for word in $(export -p); do
+  name=${word%%=*}
+  case $name in
+    *[!A-Za-z0-9_]*) ;;
+    CLAUDEJOB_SECRET_*) eval "printf '%s=%s\\000' $name \"\$$name\"" >>"$1/variables/all" && unset "$name" ;;
+  esac
 done
 set +f
 

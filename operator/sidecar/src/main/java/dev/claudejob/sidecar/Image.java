@@ -34,9 +34,7 @@ record Image(
             """;
 
     static String inspectionScript(boolean trustSettings) {
-        // Without cat the launcher could not hand over the values to mask.
-        return "for tool in cat mkdir rm; do command -v $tool >/dev/null || { echo $tool >&2; exit 1; }; done\n"
-                + PRINT_LIBC
+        return PRINT_LIBC
                 + (trustSettings
                         ? PINNED.stream()
                                 .map(name -> "printf '%s\\000' \"$" + name + "\"\n")

@@ -23,13 +23,7 @@ record Installer(RunPlan plan, Volumes volumes, Steps steps, Consumer<Preparatio
 
     Image install() throws IOException, InterruptedException, Steps.Hopeless {
         RunPlan.Cli cli = plan.cli();
-        Exit inspected = steps.run(Image.inspectionScript(cli.trustSettings()));
-        if (inspected.code() != 0 && !inspected.stderr().isEmpty()) {
-            throw new Steps.Hopeless(
-                    Reason.InstallFailed,
-                    "The image lacks a program that every run needs (%s); use another pod.image."
-                            .formatted(inspected.stderr()));
-        }
+        steps.run(Image.inspectionScript(cli.trustSettings()));
         Image image = Image.parse(steps.output());
         if (cli.mirror() != null) {
             listener.accept(new Preparation.News.Began(PreparationStep.DOWNLOAD));

@@ -220,14 +220,23 @@ final class Sidecar {
     }
 
     private void observe(StreamEvent event, Instant at) {
-        if (event instanceof StreamEvent.Result result && result.outcome() == StreamEvent.Outcome.ANSWERED) {
-            unsavedAnswer = state.replyContinued() && !result.structured() && stream != null
-                    ? stream.wholeAnswer().map(secrets::mask).orElse(result.text())
-                    : result.text();
-            state = Transitions.afterLine(state, plan, result.withText(unsavedAnswer), at);
-        } else {
-            state = Transitions.afterLine(state, plan, event, at);
+        state = Transitions.afterLine(
+                state, plan, event instanceof StreamEvent.Result result ? kept(result) : event, at);
+    }
+
+    /** The result with its whole answer, which the check and the log will need. */
+    private StreamEvent.Result kept(StreamEvent.Result result) {
+        if (result.outcome() == StreamEvent.Outcome.EMPTY) {
+            unsavedAnswer = "";
         }
+        if (result.outcome() != StreamEvent.Outcome.ANSWERED) {
+            return result;
+        }
+        String whole = state.replyContinued() && !result.structured() && stream != null
+                ? stream.wholeAnswer().map(secrets::mask).orElse(result.text())
+                : result.text();
+        unsavedAnswer = whole;
+        return result.withText(whole);
     }
 
     private long step(LaunchOrder order) {

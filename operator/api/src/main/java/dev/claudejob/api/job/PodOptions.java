@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 public record PodOptions(
         @JsonPropertyDescription(
-                "The agent's image. It needs glibc or musl, sh, sleep, cat, mkdir and rm. Default: the chart's agent image.")
+                "The agent's image. It needs glibc or musl, sh, sleep and rm. Default: the chart's agent image.")
         @Size(min = 1)
         @Nullable
         String image,
