@@ -65,7 +65,8 @@ class OptionsIT {
 
     @Test
     void noStructuredOutputIsNoResultAndOneTooLargeIsLeftOut() {
-        String schema = "outputSchema: {type: object, required: [text], properties: {text: {type: string}}}";
+        String schema =
+                "outputSchema: {$schema: 'https://json-schema.org/draft/2020-12/schema', type: object, required: [text], properties: {text: {type: string}}}";
         Job prose = space.job("prose").with(schema).start();
         Job large = space.job("large")
                 .with(schema)

@@ -157,15 +157,25 @@ public final class Supervisor {
     private static Optional<StatusSummary> hopeless(RunPlan plan, RunState state, Outage outage, Instant now) {
         LastTry lastTry = LastTry.of(plan, state, outage);
         if (outage.needsPerson()) {
+            Duration patience = awaitsWords(outage) ? SUSPICION.multipliedBy(2) : CREDENTIAL_PATIENCE;
             // The sidecar makes one more try as the patience ends.
             Instant asOf =
                     outage.last().by() == Outage.Retrier.SIDECAR ? outage.last().at() : now;
-            boolean persists = Times.reached(asOf, outage.since().plus(CREDENTIAL_PATIENCE)) || lastTry.spent(outage);
+            boolean persists = Times.reached(asOf, outage.since().plus(patience)) || lastTry.spent(outage);
             return persists ? Optional.of(Verdicts.needsPerson(outage.last().fault())) : Optional.empty();
         }
         return lastTry.spent(outage) && !owesLastWord(plan, state, outage, now)
                 ? Optional.of(Verdicts.exhausted(state, outage, lastTry.limit(), now))
                 : Optional.empty();
+    }
+
+    /** The CLI names the cloud whose credentials it lacks only when it gives up. */
+    private static boolean awaitsWords(Outage outage) {
+        Fault fault = outage.last().fault();
+        return fault.cause() == Reason.AuthenticationFailed
+                && fault.status() == 0
+                && fault.detail().isEmpty()
+                && outage.last().by() != Outage.Retrier.SIDECAR;
     }
 
     private static Optional<StatusSummary> outOfAttempts(RunPlan plan, RunState state, Outage outage, Instant now) {
@@ -218,6 +228,7 @@ public final class Supervisor {
         Mode mode = switch (fault.cause()) {
             case RateLimited -> fault.paced() ? null : Mode.FAIL_FAST;
             case NetworkError -> fault.detail().isEmpty() ? Mode.NO_RETRY : null;
+            case AuthenticationFailed -> awaitsWords(outage) ? Mode.NO_RETRY : null;
             default -> null;
         };
         return Optional.ofNullable(mode)

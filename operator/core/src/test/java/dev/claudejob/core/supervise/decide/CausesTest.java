@@ -17,6 +17,7 @@ import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Errors in the words that the CLI was seen to give them, played through the parser and the rules. */
 class CausesTest {
@@ -62,15 +63,19 @@ class CausesTest {
         assertThat(summary().message()).contains(advice);
     }
 
-    @Test
-    void retriesWithoutAStatusAreAskedForTheirCause() {
-        lines(INIT, "{'type':'system','subtype':'api_retry','attempt':7,'retry_delay_ms':32000,'error':'unknown'}");
+    @ParameterizedTest
+    @ValueSource(strings = {"unknown", "cloud_credential_error"})
+    void retriesWithoutAStatusAreAskedForTheirCause(String category) {
+        lines(
+                INIT,
+                "{'type':'system','subtype':'api_retry','attempt':7,'retry_delay_ms':32000,'error':'%s'}"
+                        .formatted(category));
         untilAnAction();
         exit(0);
         untilAnAction();
         while (!state.ended()) {
             assertThat(state.order().orElseThrow().variables()).containsEntry(Budget.MAX_RETRIES, "0");
-            giveUp("unknown", 0, "", NO_TOKEN);
+            giveUp(category, 0, "", NO_TOKEN);
             untilAnAction();
         }
 
