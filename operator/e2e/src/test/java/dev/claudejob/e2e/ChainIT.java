@@ -9,6 +9,7 @@ import dev.claudejob.core.status.Reason;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.stream.Stream;
@@ -45,16 +46,19 @@ class ChainIT {
 
     @Test
     void jobsOnOneSlotRunInTheOrderOfTheirNeeds() {
-        // Applied first, the upstream has every slot that the other has.
-        Job first = space.job("first").set("schedule", "* * * * *").script().apply();
+        // One slot only: on a slow machine, a later one would take the place of a run that is still queueing.
+        ZonedDateTime slot = ZonedDateTime.now(ZoneOffset.UTC).plusSeconds(80);
+        String schedule = "%d %d * * *".formatted(slot.getMinute(), slot.getHour());
+        Job first = space.job("first").set("schedule", schedule).apply().script();
         Job second = space.job("second")
-                .with("{schedule: '* * * * *', needs: [first]}")
-                .script()
-                .apply();
+                .set("schedule", schedule)
+                .with("needs: [first]")
+                .apply()
+                .script();
 
         RunStatus after = second.succeeds();
         RunStatus before = first.succeeds();
-        assertThat(after.scheduledTime()).isAfterOrEqualTo(before.scheduledTime());
+        assertThat(after.scheduledTime()).isEqualTo(before.scheduledTime());
         assertThat(after.startTime()).isAfterOrEqualTo(before.completionTime());
     }
 
