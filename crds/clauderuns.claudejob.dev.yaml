@@ -167,9 +167,10 @@ spec:
                     - "Replace"
                     type: "string"
                   credentialsSecret:
-                    description: "A Secret in this namespace whose keys become environment\
-                      \ variables: ANTHROPIC_API_KEY, CLAUDE_CODE_OAUTH_TOKEN, or\
-                      \ those of a gateway or cloud provider."
+                    description: "A Secret in this namespace with ANTHROPIC_API_KEY,\
+                      \ CLAUDE_CODE_OAUTH_TOKEN, or the variables of a gateway or\
+                      \ cloud provider. The sidecar keeps those two and ANTHROPIC_AUTH_TOKEN\
+                      \ from the agent; other keys become its environment variables."
                     maxLength: 253
                     minLength: 1
                     type: "string"
@@ -366,6 +367,13 @@ spec:
                         \ limits, permissionMode, allowedTools, disallowedTools, outputSchema,\
                         \ mcpServers or appendSystemPrompt"
                       rule: "self.all(a, !a.matches('^--(model|fallback-model|max-turns|max-budget-usd|permission-mode|dangerously-skip-permissions|(dis)?allowed(T|-t)ools|json-schema|mcp-config|append-system-prompt(-file)?)(=|$)'))"
+                  fallbackCredentialsSecret:
+                    description: "A Secret like credentialsSecret, which takes over\
+                      \ in the same conversation when the run would otherwise fail\
+                      \ for an outage, a usage or spend limit, or a refused credential."
+                    maxLength: 253
+                    minLength: 1
+                    type: "string"
                   fallbackModel:
                     description: "The model to switch to after three overloads in\
                       \ a row."
@@ -385,9 +393,10 @@ spec:
                         anyOf:
                         - type: "integer"
                         - type: "string"
-                        description: "How long the CLI may be silent, outside a wait\
-                          \ that it announced, before it is stopped and resumed. Default:\
-                          \ 15m."
+                        description: "How long the CLI and the API may both be silent,\
+                          \ outside a wait, before the CLI is stopped and resumed.\
+                          \ A stalled request is cut after this or 3m, whichever is\
+                          \ less. Default: 15m."
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: "must be a number with a unit of s, m or h, such\
@@ -395,9 +404,9 @@ spec:
                           rule: "type(self) == string && self.matches('^(([0-9]+[.]?[0-9]*|[.][0-9]+)(ns|us|µ\
                             s|ms|s|m|h))+$')"
                       maxCostUSD:
-                        description: "The most to spend over all attempts, as the\
-                          \ CLI prices it. The request that crosses the limit is still\
-                          \ paid for."
+                        description: "The most to spend over all attempts, setup and\
+                          \ check. No request is let out past it; those under way\
+                          \ are still paid for."
                         exclusiveMinimum: true
                         maximum: 1000000.0
                         minimum: 0.0
@@ -2211,8 +2220,9 @@ spec:
                 - "type"
                 x-kubernetes-list-type: "map"
               costUSD:
-                description: "The cost as the CLI prices it. Absent until the CLI\
-                  \ has reported some; a process that was killed reports none."
+                description: "The cost of all requests so far, those of setup and\
+                  \ check too. On a cloud provider, only what the CLI has reported\
+                  \ as a process ended."
                 type: "number"
               deadline:
                 description: "When the result is needed, without allowLate."
@@ -2288,7 +2298,7 @@ spec:
                     - "Slack"
                     type: "string"
                   resetsAt:
-                    description: "When the usage limit resets, if the CLI said."
+                    description: "When the usage limit resets, if the API said."
                     format: "date-time"
                     type: "string"
                   waitedSeconds:
@@ -2298,6 +2308,66 @@ spec:
               failedSubagents:
                 description: "Subagents that failed or were killed."
                 type: "integer"
+              fallback:
+                description: "Present once fallbackCredentialsSecret has taken over."
+                properties:
+                  cause:
+                    description: "Why the run would have failed on its first credentials."
+                    enum:
+                    - "AuthenticationFailed"
+                    - "BelowMinPassRate"
+                    - "Cancelled"
+                    - "CaseTimeout"
+                    - "CheckFailed"
+                    - "Completed"
+                    - "CostLimit"
+                    - "DeadlineExceeded"
+                    - "DiskFull"
+                    - "ErrorsLeft"
+                    - "Hung"
+                    - "InstallFailed"
+                    - "InvalidRequest"
+                    - "InvalidSpec"
+                    - "LockTimeout"
+                    - "MaxTurns"
+                    - "ModelNotFound"
+                    - "NetworkError"
+                    - "NoResult"
+                    - "NotEnoughTime"
+                    - "NotRecorded"
+                    - "OutOfMemory"
+                    - "Overloaded"
+                    - "PermissionDenied"
+                    - "PodCannotStart"
+                    - "PodLost"
+                    - "RateLimited"
+                    - "Refused"
+                    - "ResumeFailed"
+                    - "RunRefused"
+                    - "Scheduled"
+                    - "ServerError"
+                    - "SetupFailed"
+                    - "SpendLimit"
+                    - "Starting"
+                    - "StatusUnreadable"
+                    - "StillRunning"
+                    - "SubagentFailed"
+                    - "Suspended"
+                    - "TlsError"
+                    - "UpstreamFailed"
+                    - "UsageLimit"
+                    - "VersionMismatch"
+                    - "WaitingForDownstream"
+                    - "WaitingForLock"
+                    - "WaitingForPrevious"
+                    - "WaitingForUpstream"
+                    - "Working"
+                    type: "string"
+                  time:
+                    description: "When the fallback took over."
+                    format: "date-time"
+                    type: "string"
+                type: "object"
               late:
                 description: "Whether it ended after the deadline, in the time that\
                   \ allowLate gives."
@@ -2483,8 +2553,9 @@ spec:
                     - "Working"
                     type: "string"
                   count:
-                    description: "Retries of the main agent and its subagents, without\
-                      \ heartbeats. A lower bound: the CLI resends some requests silently."
+                    description: "Retries of the main agent and its subagents. On\
+                      \ a cloud provider it is a lower bound, as the CLI resends some\
+                      \ requests silently."
                     type: "integer"
                   httpStatus:
                     description: "The HTTP status behind the latest wait, if there\

@@ -406,9 +406,10 @@ spec:
                     minLength: 1
                     type: "string"
                   credentialsSecret:
-                    description: "A Secret in this namespace whose keys become environment\
-                      \ variables: ANTHROPIC_API_KEY, CLAUDE_CODE_OAUTH_TOKEN, or\
-                      \ those of a gateway or cloud provider."
+                    description: "A Secret in this namespace with ANTHROPIC_API_KEY,\
+                      \ CLAUDE_CODE_OAUTH_TOKEN, or the variables of a gateway or\
+                      \ cloud provider. The sidecar keeps those two and ANTHROPIC_AUTH_TOKEN\
+                      \ from the agent; other keys become its environment variables."
                     maxLength: 253
                     minLength: 1
                     type: "string"
@@ -539,6 +540,13 @@ spec:
                         \ limits, permissionMode, allowedTools, disallowedTools, outputSchema,\
                         \ mcpServers or appendSystemPrompt"
                       rule: "self.all(a, !a.matches('^--(model|fallback-model|max-turns|max-budget-usd|permission-mode|dangerously-skip-permissions|(dis)?allowed(T|-t)ools|json-schema|mcp-config|append-system-prompt(-file)?)(=|$)'))"
+                  fallbackCredentialsSecret:
+                    description: "A Secret like credentialsSecret, which takes over\
+                      \ in the same conversation when the run would otherwise fail\
+                      \ for an outage, a usage or spend limit, or a refused credential."
+                    maxLength: 253
+                    minLength: 1
+                    type: "string"
                   fallbackModel:
                     description: "The model to switch to after three overloads in\
                       \ a row."
@@ -552,9 +560,10 @@ spec:
                         anyOf:
                         - type: "integer"
                         - type: "string"
-                        description: "How long the CLI may be silent, outside a wait\
-                          \ that it announced, before it is stopped and resumed. Default:\
-                          \ 15m."
+                        description: "How long the CLI and the API may both be silent,\
+                          \ outside a wait, before the CLI is stopped and resumed.\
+                          \ A stalled request is cut after this or 3m, whichever is\
+                          \ less. Default: 15m."
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
                         - message: "must be a number with a unit of s, m or h, such\
@@ -562,9 +571,9 @@ spec:
                           rule: "type(self) == string && self.matches('^(([0-9]+[.]?[0-9]*|[.][0-9]+)(ns|us|µ\
                             s|ms|s|m|h))+$')"
                       maxCostUSD:
-                        description: "The most to spend over all attempts, as the\
-                          \ CLI prices it. The request that crosses the limit is still\
-                          \ paid for."
+                        description: "The most to spend over all attempts, setup and\
+                          \ check. No request is let out past it; those under way\
+                          \ are still paid for."
                         exclusiveMinimum: true
                         maximum: 1000000.0
                         minimum: 0.0

@@ -24,7 +24,7 @@ demo() {
   up
   local script watcher give_up=$((SECONDS + DEMO_SECONDS))
   while read -r script; do
-    kubectl create --raw /api/v1/namespaces/claudejob-test/services/fake-api/proxy/scripts -f - <<<"$script" >/dev/null
+    kubectl create --raw /api/v1/namespaces/claudejob-test/services/fake-api:http/proxy/scripts -f - <<<"$script" >/dev/null
   done <hack/demo-scripts.jsonl
   kubectl delete namespace demo --ignore-not-found >/dev/null
   kubectl create namespace demo >/dev/null

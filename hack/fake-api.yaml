@@ -1,13 +1,9 @@
 apiVersion: v1
-kind: Namespace
-metadata: {name: claudejob-test}
----
-apiVersion: v1
 kind: Service
 metadata: {name: fake-api, namespace: claudejob-test}
 spec:
   selector: {app: fake-api}
-  ports: [{port: 80, targetPort: 8080}]
+  ports: [{name: http, port: 80, targetPort: 8080}, {name: https, port: 443, targetPort: 8443}, {name: gateway, port: 8444}]
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -26,9 +22,9 @@ spec:
       containers:
         - name: fake-api
           image: localhost/claudejob-fake-api:@VERSION@
-          args: [/cli]
+          args: [/cli, /certificates]
           resources:
-            requests: {cpu: 100m}
-          startupProbe: {tcpSocket: {port: 8080}, periodSeconds: 1, failureThreshold: 120}
-          volumeMounts: [{name: cli, mountPath: /cli, readOnly: true}]
-      volumes: [{name: cli, hostPath: {path: "@CLI@"}}]
+            requests: {cpu: 250m}
+          startupProbe: {tcpSocket: {port: 8444}, periodSeconds: 1, failureThreshold: 120}
+          volumeMounts: [{name: cli, mountPath: /cli, readOnly: true}, {name: certificates, mountPath: /certificates}]
+      volumes: [{name: cli, hostPath: {path: "@CLI@"}}, {name: certificates, secret: {secretName: certificates}}]

@@ -1,11 +1,12 @@
 ---
 # Private repositories under /home/git, over HTTPS and SSH. Keys are made at each start, and are in /keys.
+# Beside them runs a proxy with a password, plain and over TLS, which alone knows the hosts of corp.example.
 apiVersion: v1
 kind: Service
 metadata: {name: git, namespace: claudejob-test}
 spec:
   selector: {app: git}
-  ports: [{name: https, port: 443}, {name: ssh, port: 22}]
+  ports: [{name: https, port: 443}, {name: ssh, port: 22}, {name: proxy, port: 8888}, {name: tls-proxy, port: 8889}]
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -35,8 +36,12 @@ spec:
               openssl rand -hex 16 >password
               echo "robot:$(cat password)" >users
               openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=git \
-                -addext subjectAltName=DNS:$host -keyout tls.key -out ca.crt
+                -addext subjectAltName=DNS:$host,DNS:git.corp.example -keyout tls.key -out ca.crt
               /usr/sbin/sshd -h /keys/host -o MaxStartups=100
+              printf '%s\n' "127.0.0.1 git.corp.example" "$FAKE_API_SERVICE_HOST gateway.corp.example" >>/etc/hosts
+              printf '%s\n' "Port 8888" "BasicAuth team proxy-password" >tinyproxy.conf
+              tinyproxy -d -c tinyproxy.conf &
+              socat OPENSSL-LISTEN:8889,fork,verify=0,cert=ca.crt,key=tls.key TCP:127.0.0.1:8888 &
               cat >lighttpd.conf <<'END'
               server.modules = ("mod_openssl", "mod_auth", "mod_authn_file", "mod_setenv", "mod_alias", "mod_cgi")
               server.document-root = "/home/git"

@@ -4,7 +4,7 @@
 IMAGES=$PWD/target/images
 VERSION=$(sed -n 's/^appVersion: //p' helm/claudejob-operator/Chart.yaml)
 export VERSION
-JRE_MODULES=java.base,java.logging,java.management,java.naming,java.net.http,java.sql,java.xml,jdk.httpserver,jdk.management,jdk.unsupported
+JRE_MODULES=java.base,java.logging,java.management,java.naming,java.net.http,java.sql,java.xml,jdk.httpserver,jdk.management,jdk.net,jdk.unsupported
 
 fingerprint() {
   sha256sum | cut -c1-16
@@ -40,18 +40,20 @@ java_layer() {
   tar -xOf "$AGENT_LAYER" ./etc/ssl/certs/ca-certificates.crt >"$IMAGES/roots.pem"
   "$JAVA_HOME/bin/java" -cp operator/images/target/classes dev.claudejob.images.TrustStore "$IMAGES/roots.pem" \
     "$root/opt/java/lib/security/cacerts"
-  tar -xf "$AGENT_LAYER" -C "$root" ./usr/share/zoneinfo
+  tar -xf "$AGENT_LAYER" -C "$root" --wildcards ./usr/share/zoneinfo ./usr/bin/ssh-{agent,add} \
+    '*/libcrypto.so.3' '*/libselinux.so.1' '*/libpcre2-8.so.0*'
+  chmod 755 "$root/usr/bin/ssh-agent"
   for applet in sh mkfifo cat ls kill rm sleep; do ln -s busybox "$root/bin/$applet"; done
   pack "$root" "$1"
 }
 
 # shellcheck disable=SC2016  # mmdebstrap expands the hook
 git_server_layer() {
-  debian_layer "$1" customize --variant=essential --include=git,openssh-server,openssl,lighttpd,lighttpd-mod-openssl \
+  debian_layer "$1" customize --variant=essential --include=git,openssh-server,openssl,lighttpd,lighttpd-mod-openssl,tinyproxy-bin,socat \
     --dpkgopt='path-exclude=/usr/share/*/*.gz' --customize-hook='chroot "$1" useradd --create-home --password "*" git'
 }
 
-# Takes the image's name, its config as JSON, and its layers.
+# Takes the archive's name, the image's config as JSON, and its layers. The image is named without a leading "test-".
 write_image() {
   local name=$1 config=$2 folder=$IMAGES/$1.parts layer digest digests=() files=()
   rm -rf "$folder" && mkdir "$folder"
@@ -63,18 +65,19 @@ write_image() {
   local IFS=,
   echo "{\"architecture\": \"$(dpkg --print-architecture)\", \"os\": \"linux\", \"config\": $config,
     \"rootfs\": {\"type\": \"layers\", \"diff_ids\": [${digests[*]}]}}" >"$folder/config.json"
-  echo "[{\"Config\": \"config.json\", \"RepoTags\": [\"localhost/$name:$VERSION\"], \"Layers\": [${files[*]}]}]" \
+  echo "[{\"Config\": \"config.json\", \"RepoTags\": [\"localhost/${name#test-}:$VERSION\"], \"Layers\": [${files[*]}]}]" \
     >"$folder/manifest.json"
   (cd "$folder" && tar -chf "$IMAGES/$name.tar" -- *)
 }
 
 # Names the sources that the images are built from.
 sources_fingerprint() {
-  find pom.xml hack/{images,programs}.sh helm/*/files/*.dev.json operator/*/pom.xml operator/*/src/main -type f | sort | xargs sha256sum | fingerprint
+  find pom.xml hack/{certificates,images,programs}.sh "$CERTIFICATES" helm/*/files/*.dev.json operator/*/pom.xml operator/*/src/main -type f | sort | xargs sha256sum | fingerprint
 }
 
 build_images() {
   need_jdk
+  need_certificates
   [[ $(cat "$IMAGES/built" 2>/dev/null) != "$(sources_fingerprint)" ]] || return 0
   say "Building the images"
   mkdir -p "$IMAGES" "$CACHE/layers"
@@ -82,25 +85,30 @@ build_images() {
   maven --quiet package -DskipTests
   # The month is in the name so that Debian's security updates get in.
   local recipe glibc java git path='"PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"'
-  recipe=$({ declare -f debian_layer agent_layer java_layer git_server_layer; date +%Y%m; echo $JRE_MODULES; } | fingerprint)
+  recipe=$({ declare -f debian_layer agent_layer git_server_layer; date +%Y%m; } | fingerprint)
   AGENT_LAYER=$CACHE/layers/agent-$recipe.tar
   glibc=$CACHE/layers/glibc-$recipe.tar
-  java=$CACHE/layers/java-$recipe-$(fingerprint <"$JAVA_HOME/release").tar
+  java=$CACHE/layers/java-$recipe-$({ declare -f java_layer; echo $JRE_MODULES; cat "$JAVA_HOME/release"; } | fingerprint).tar
   git=$CACHE/layers/git-$recipe.tar
   [[ -f $git ]] || git_server_layer "$git"
   [[ -f $AGENT_LAYER ]] || agent_layer "$AGENT_LAYER"
   [[ -f $glibc ]] || debian_layer "$glibc" extract --variant=extract --include=libc6,libstdc++6,zlib1g,busybox
   [[ -f $java ]] || java_layer "$java"
+  trust_layer "$IMAGES/trust.layer"
   build_programs "$java"
 
-  write_image claudejob-agent "{\"User\": \"1000:1000\", \"Env\": [$path, \"LANG=C.UTF-8\", \"SHELL=/bin/bash\"], \"Cmd\": [\"bash\"]}" \
-    "$AGENT_LAYER"
-  # For the tests: most images that people bring run as root.
-  write_image claudejob-root "{\"Env\": [$path]}" "$AGENT_LAYER"
-  write_image claudejob-git "{\"Env\": [$path]}" "$git"
-  write_image claudejob-operator "{\"User\": \"1000:1000\", \"Env\": [$path], \"Entrypoint\": [\"claudejob-operator\"]}" \
-    "$glibc" "$java" "$IMAGES/operator.layer"
-  write_image claudejob-fake-api "{\"User\": \"1000:1000\", \"Env\": [$path], \"Entrypoint\": [\"fake-api\"]}" \
+  local trust=$IMAGES/trust.layer user='"User": "1000:1000"' agent operator
+  agent="{$user, \"Env\": [$path, \"LANG=C.UTF-8\", \"SHELL=/bin/bash\"], \"Cmd\": [\"bash\"]}"
+  operator="{$user, \"Env\": [$path], \"Entrypoint\": [\"claudejob-operator\"]}"
+  write_image claudejob-agent "$agent" "$AGENT_LAYER"
+  write_image claudejob-operator "$operator" "$glibc" "$java" "$IMAGES/operator.layer"
+  # The rest are for the test cluster, and are never pushed.
+  write_image test-claudejob-agent "$agent" "$AGENT_LAYER" "$trust"
+  write_image test-claudejob-operator "$operator" "$glibc" "$java" "$IMAGES/operator.layer" "$trust"
+  # Most images that people bring run as root.
+  write_image test-claudejob-root "{\"Env\": [$path]}" "$AGENT_LAYER" "$trust"
+  write_image test-claudejob-git "{\"Env\": [$path]}" "$git"
+  write_image test-claudejob-fake-api "{$user, \"Env\": [$path], \"Entrypoint\": [\"fake-api\"]}" \
     "$glibc" "$java" "$IMAGES/fake-api.layer"
   sources_fingerprint >"$IMAGES/built"
 }

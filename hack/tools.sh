@@ -51,15 +51,19 @@ need_conda() {
   micromamba $verb -y -q -p "$CLUSTER_TOOLS" -c conda-forge "${@:2}" >/dev/null
 }
 
-# Unpacked, since installing Debian's package would also start it as a service.
-need_prometheus() {
-  [[ ! -x $CLUSTER_TOOLS/bin/promtool ]] || return 0
-  say "Fetching Prometheus"
-  local folder=$CACHE/prometheus
+# Takes a Debian package and its programs' paths. It is unpacked, since installing it would also start it as a service.
+need_unpacked() {
+  [[ ! -x $CLUSTER_TOOLS/bin/${2##*/} ]] || return 0
+  say "Fetching $1"
+  need_clients
+  local folder=$CACHE/$1
   rm -rf "$folder" && mkdir -p "$folder"
   ((EUID != 0)) || apt-get update -qq
-  (cd "$folder" && apt-get download -qq prometheus 2>/dev/null && dpkg-deb -x ./*.deb .)
-  cp "$folder"/usr/bin/{prometheus,promtool} "$CLUSTER_TOOLS/bin"
+  (cd "$folder" && apt-get download -qq "$1" 2>/dev/null && dpkg-deb -x ./*.deb . && cp "${@:2}" "$CLUSTER_TOOLS/bin")
+}
+
+need_prometheus() {
+  need_unpacked prometheus usr/bin/{promtool,prometheus}
 }
 
 need_clients() {

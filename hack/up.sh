@@ -2,7 +2,6 @@
 # Brings up the test cluster with the operator, the fake API, a mirror of the CLI and a git server.
 
 CLI_VERSIONS=(2.1.358 2.1.301 2.1.292 2.1.199)
-FAKE_API=http://fake-api.claudejob-test.svc.cluster.local
 
 # Lays out the npm builds as the release host does. They are the same files, and are never run outside the cluster.
 fetch_cli() {
@@ -25,13 +24,16 @@ fetch_cli() {
 }
 
 install_fake_api() {
+  kubectl create namespace claudejob-test --dry-run=client -o yaml | kubectl apply -f - >/dev/null
+  kubectl create secret generic certificates -n claudejob-test --from-file="$CERTIFICATES" --dry-run=client -o yaml |
+    kubectl apply -f - >/dev/null
   sed "s|@VERSION@|$VERSION|; s|@BUILD@|$1|; s|@CLI@|$CACHE/cli|" hack/fake-api.yaml hack/git-server.yaml | kubectl apply -f - >/dev/null
 }
 
-# Gives a namespace the Secret that the examples name, pointing at the fake API.
+# Gives a namespace the Secret that the examples name. In the test cluster, the API's own name leads to the fake.
 fake_credentials() {
   kubectl create secret generic anthropic -n "$1" --from-literal=ANTHROPIC_API_KEY=dummy-key-for-the-fake-api \
-    --from-literal=ANTHROPIC_BASE_URL=$FAKE_API --dry-run=client -o yaml | kubectl apply -f - >/dev/null
+    --dry-run=client -o yaml | kubectl apply -f - >/dev/null
 }
 
 up() {
@@ -44,7 +46,7 @@ up() {
   build=$(cat "$IMAGES/built")
   if [[ $(kubectl get deployment fake-api -n claudejob-test -o 'jsonpath={..annotations.build}' 2>/dev/null) != "$build" ]]; then
     say "Loading the images"
-    for name in operator agent root git fake-api; do "$CLUSTER" load "$IMAGES/claudejob-$name.tar" >/dev/null; done
+    for name in operator agent root git fake-api; do "$CLUSTER" load "$IMAGES/test-claudejob-$name.tar" >/dev/null; done
     install_fake_api "$build"
   fi
   helm upgrade --install claudejob-operator helm/claudejob-operator -n claudejob-system --create-namespace \

@@ -19,8 +19,9 @@ cli:
     # A build is one version for one platform, up to 330 MB. The least recently used is dropped.
     # Up to three more are downloaded at once, so the disk is limited to 512Mi x (maxBuilds + 3).
     maxBuilds: 6
+    # Every starting pod waits for it, so on a busy node it needs a larger share of the CPU than they have.
     resources:
-      requests: {cpu: 10m, memory: 64Mi}
+      requests: {cpu: 100m, memory: 64Mi}
       limits: {memory: 512Mi}
 
 notify:
@@ -37,11 +38,16 @@ metrics:
     enabled: false
     labels: {grafana_dashboard: "1"}
 
+# US dollars for a million tokens, by model, for tokens that the CLI has not priced yet. A model that is neither here nor
+# built in is counted at the highest price. cacheRead and cacheWrite default to 0.1 and 1.25 times the input's.
+#   team-model: {input: 3, output: 15}
+prices: {}
+
 # Defaults for a job's pod.image and pod.resources.
 agent:
   # Default: claudejob-agent from image.registry.
   image: ""
-  # No memory limit, because reaching one kills the CLI, which uses an attempt and leaves its cost unreported.
+  # No memory limit, because reaching one kills the CLI, which uses an attempt.
   resources:
     requests: {cpu: 20m, memory: 256Mi}
 

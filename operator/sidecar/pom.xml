@@ -8,13 +8,24 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>sidecar</artifactId>
-  <description>Installs the CLI, reads its stream and keeps the deadline inside the pod</description>
+  <description>Installs the CLI, relays its requests, reads its stream and keeps the deadline inside the pod</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.claudejob</groupId>
       <artifactId>core</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.httpcomponents.client5</groupId>
+      <artifactId>httpclient5</artifactId>
+      <version>5.6.5</version>
+    </dependency>
+    <!-- The client's own log would show credentials. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>runtime</scope>
     </dependency>
   </dependencies>
 

@@ -64,6 +64,7 @@ env:
       "mirror" .Values.cli.mirror
       "cache" (ternary (printf "http://%s-cache.%s.svc" (include "claudejob.name" .) .Release.Namespace) nil .Values.cli.cache.enabled)
       "notifyTargets" $formats
+      "prices" .Values.prices
       "agentResources" (.Values.agent.resources | default dict)
       "sidecarResources" (.Values.sidecar.resources | default dict)
       "sidecarEnv" (.Values.sidecar.env | default list)

@@ -1,6 +1,7 @@
 # shellcheck shell=sh disable=SC2154
 # Finds out, before any request is paid for, whether the CLI could work. Exit code 74 means a full disk, and 75 an MCP
-# server that does not connect. The sidecar sets claude, servers (a file, if any server has a URL) and home above.
+# server that does not connect. The sidecar sets claude, servers (a file, if any server has a URL), managed
+# (a file, if the organisation has settings) and home above.
 
 # On a claim the conversation is inside the workspace, where the agent must not commit it.
 if mkdir -p "$CLAUDE_CONFIG_DIR" && [ -w "$CLAUDE_CONFIG_DIR" ]; then
@@ -8,6 +9,7 @@ if mkdir -p "$CLAUDE_CONFIG_DIR" && [ -w "$CLAUDE_CONFIG_DIR" ]; then
   written=$?
   rm -f "$CLAUDE_CONFIG_DIR/.room"
   [ $written = 0 ] || exit 74
+  [ ! -f "$managed" ] || cat "$managed" >"$CLAUDE_CONFIG_DIR/remote-settings.json" || exit 74
 fi
 
 # The CLI itself would go on without the server. Its "mcp list" reads servers only from a configuration folder.

@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2154
 # Sets git up for the agent, checks the repository out and prints the commit. Exit code 64 means "do not try again".
-# The sidecar sets url, ref, commit, home, keys (the folder of the Secret) and resuming above this line.
+# The sidecar sets url, ref, commit, ssh, settings (a file that leads git to the relay) and resuming above this line.
 set -eu
 export LC_ALL=C GIT_TERMINAL_PROMPT=0
 
@@ -23,30 +23,8 @@ configure push.autoSetupRemote true
 configure http.lowSpeedLimit 1
 configure http.lowSpeedTime 60
 
-case $url in
-  http://* | https://*)
-    rest=${url#*://}
-    server=${url%%://*}://${rest%%/*}
-    [ ! -f "$keys/ca.crt" ] || configure "http.$server.sslCAInfo" "$keys/ca.crt"
-    # For this server only, and read at each use, so that a rotated token is picked up.
-    [ ! -f "$keys/password" ] || configure "credential.$server.helper" "!answer() {
-      line() { tr -d '\\r\\n' <$keys/\$1; }
-      [ \"\$1\" != get ] || printf 'username=%s\\npassword=%s\\n' \"\$(line username 2>/dev/null || echo git)\" \"\$(line password)\"
-    }; answer"
-    ;;
-  *)
-    ssh="ssh -o BatchMode=yes -o StrictHostKeyChecking=yes -o ConnectTimeout=30 -o ServerAliveInterval=20"
-    if [ -f "$keys/identity" ]; then
-      [ -f "$keys/known_hosts" ] || refuse "the Secret has identity but no known_hosts; add what ssh-keyscan prints for the server"
-      # ssh refuses a key with carriage returns or without a last newline, and Secrets often hold such.
-      for key in identity known_hosts; do
-        (umask 077 && { tr -d '\r' <"$keys/$key" && echo; } >"$home/.git-$key")
-      done
-      ssh="$ssh -i $home/.git-identity -o IdentitiesOnly=yes -o UserKnownHostsFile=$home/.git-known_hosts"
-    fi
-    configure core.sshCommand "$ssh"
-    ;;
-esac
+configure core.sshCommand "$ssh"
+configure include.path "$settings"
 
 # What a killed run left on a claim. A lock that is in use does not last for seconds.
 if [ -d .git ] && [ -n "$(find .git -name '*.lock' -type f)" ]; then

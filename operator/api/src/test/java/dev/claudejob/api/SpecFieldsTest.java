@@ -30,6 +30,7 @@ class SpecFieldsTest {
             promptFrom               | {configMapKeyRef: {name: a, key: b}} | -       | job
             version                  | 2.1.358                              | content | both
             credentialsSecret        | other                                | -       | both
+            fallbackCredentialsSecret | other                               | -       | both
             schedule                 | '@daily'                             | -       | job
             timeZone                 | Asia/Tokyo                           | -       | job
             deadline                 | {after: 2h}                          | -       | job

@@ -6,6 +6,7 @@ import dev.claudejob.api.InvalidSpecException;
 import dev.claudejob.controller.notify.Format;
 import dev.claudejob.core.Json;
 import dev.claudejob.core.Text;
+import dev.claudejob.core.cost.Price;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param namespace the operator's own
  * @param watchNamespaces empty for all
  * @param cache null if the chart has none
+ * @param prices by model, on top of the built-in ones
  * @param image the operator's, which holds the sidecar too
  */
 public record Settings(
@@ -36,6 +38,7 @@ public record Settings(
         URI mirror,
         @Nullable URI cache,
         Map<String, Format> notifyTargets,
+        Map<String, Price> prices,
         ResourceRequirements agentResources,
         ResourceRequirements sidecarResources,
         List<EnvVar> sidecarEnv) {

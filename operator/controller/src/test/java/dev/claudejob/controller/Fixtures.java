@@ -24,6 +24,7 @@ public final class Fixtures {
             URI.create("http://mirror"),
             null,
             Map.of("team", Format.slack, "audit", Format.json, "pager", Format.json),
+            Map.of(),
             new ResourceRequirements(),
             new ResourceRequirements(),
             List.of());

@@ -33,11 +33,6 @@ public record CliVersion(int major, int minor, int patch) implements Comparable<
         return atLeast(277);
     }
 
-    /** Whether a retry line says that it waits for a usage limit, whatever the credential. */
-    public boolean labelsUsageWaits() {
-        return atLeast(358);
-    }
-
     private boolean atLeast(int patchOfTwoOne) {
         return compareTo(new CliVersion(2, 1, patchOfTwoOne)) >= 0;
     }

@@ -3,35 +3,55 @@ package dev.claudejob.e2e;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.claudejob.core.status.Tokens;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A script being played, and what has been asked of it. */
 public final class Conversation {
     /** @param fault the index of the script's fault that answered, or -1 */
-    public record Call(Instant at, int turn, int fault, boolean toolCall, String userAgent) {}
+    public record Call(Instant at, int turn, int fault, boolean toolCall, String userAgent, String credential) {}
 
-    public record Log(List<Call> calls, @Nullable JsonNode lastRequest) {}
+    /**
+     * @param lastHeaders by name in lower case
+     * @param sent the usage of all replies, as far as each was sent
+     */
+    public record Log(List<Call> calls, @Nullable JsonNode lastRequest, Map<String, String> lastHeaders, Tokens sent) {}
+
+    /** @param headers by name in lower case */
+    record Request(JsonNode body, String model, Map<String, String> headers) {
+        String credential() {
+            return headers.getOrDefault("x-api-key", headers.getOrDefault("authorization", ""))
+                    .replace("Bearer ", "");
+        }
+
+        String userAgent() {
+            return headers.getOrDefault("user-agent", "");
+        }
+    }
 
     /** @param faultEnd when a timed fault will be over */
     record Step(Script.Turn turn, Script.@Nullable Fault fault, Instant faultEnd) {}
 
     private final Script script;
     private final List<Call> calls = new ArrayList<>();
-    private @Nullable JsonNode lastRequest;
+    private @Nullable Request last;
+    private Tokens sent = Tokens.NONE;
 
     Conversation(Script script) {
         this.script = script;
     }
 
-    synchronized Step next(JsonNode request, String userAgent, Instant now) {
-        lastRequest = request;
-        int position = (int) request.path("messages")
+    synchronized Step next(Request request, Instant now) {
+        last = request;
+        int position = (int) request.body
+                .path("messages")
                 .valueStream()
-                .flatMap(message -> message.path("content").valueStream())
-                .filter(block -> block.path("type").asText().equals("tool_use"))
+                .filter(message ->
+                        message.path("content").findValuesAsText("type").contains("tool_use"))
                 .count();
         Script.Turn turn = script.turns().get(Math.min(position, script.turns().size() - 1));
         for (int i = 0; i < script.faults().size(); i++) {
@@ -42,16 +62,23 @@ public final class Conversation {
                     fault.until(), (hits.isEmpty() ? now : hits.getFirst().at).plusSeconds(fault.seconds()));
             boolean over = (fault.times() > 0 && hits.size() >= fault.times())
                     || ((fault.seconds() > 0 || fault.until() != null) && !now.isBefore(end));
-            if (fault.turn() == position && !over) {
-                calls.add(new Call(now, position, i, false, userAgent));
+            if (fault.turn() == position
+                    && !over
+                    && (fault.credential() == null || fault.credential().equals(request.credential()))) {
+                calls.add(new Call(now, position, i, false, request.userAgent(), request.credential()));
                 return new Step(turn, fault, end);
             }
         }
-        calls.add(new Call(now, position, -1, turn.tool() != null, userAgent));
+        calls.add(new Call(now, position, -1, turn.tool() != null, request.userAgent(), request.credential()));
         return new Step(turn, null, now);
     }
 
+    synchronized void count(Tokens tokens) {
+        sent = sent.plus(tokens);
+    }
+
     synchronized Log log() {
-        return new Log(List.copyOf(calls), lastRequest);
+        return new Log(
+                List.copyOf(calls), last == null ? null : last.body, last == null ? Map.of() : last.headers, sent);
     }
 }

@@ -20,7 +20,7 @@ public final class Mirror {
     public record Release(String version, String copyOf, int failures, boolean corrupt) {}
 
     private static final Pattern REQUEST =
-            Pattern.compile("/releases/([0-9][0-9.]*)/(manifest\\.json|[a-z0-9-]+/claude)");
+            Pattern.compile("/claude-code-releases/([0-9][0-9.]*)/(manifest\\.json|[a-z0-9-]+/claude)");
 
     private final Path builds;
     private final Map<String, Release> releases = new ConcurrentHashMap<>();

@@ -4,18 +4,27 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import dev.claudejob.core.Json;
+import dev.claudejob.core.status.Tokens;
 import dev.claudejob.e2e.Script.Kind;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a step in the Messages API's wire format. */
-final class Replies {
+record Replies(HttpExchange exchange, Conversation.Request request, Consumer<Tokens> sent) {
+    private static final long INPUT_TOKENS = 1000;
     private static final Duration FOR_EVER = Duration.ofHours(1);
     private static final Duration TIME_TO_READ = Duration.ofMillis(200);
     private static final Map<Integer, String> ERROR_TYPES = Map.of(
@@ -32,16 +41,15 @@ final class Replies {
             529,
             "overloaded_error");
 
-    private Replies() {}
+    private static final Pattern TO_CONTINUE = Pattern.compile("its id as ..to..: (\\w+)");
 
     /** Throwing makes the HTTP server close the connection, which is how a fault drops it. */
-    static void send(HttpExchange exchange, JsonNode request, Conversation.Step step)
-            throws IOException, InterruptedException {
+    void send(Conversation.Step step) throws IOException, InterruptedException {
         Script.Fault fault = step.fault();
-        boolean streaming = request.path("stream").asBoolean();
-        String model = request.path("model").asText();
+        boolean streaming = request.body().path("stream").asBoolean() || onBedrock();
+        String model = request.model();
         if (fault == null) {
-            reply(exchange, streaming, message(model, step.turn()));
+            reply(streaming, message(model, step.turn()));
             return;
         }
         requireNonNullElse(fault.headers(), Map.<String, String>of()).forEach(exchange.getResponseHeaders()::set);
@@ -57,17 +65,14 @@ final class Replies {
                 json(exchange, 429, error(429, fault));
             }
             case MAX_TOKENS ->
-                reply(
-                        exchange,
-                        streaming,
-                        words(model, String.valueOf(fault.message())).put("stop_reason", "max_tokens"));
-            case REFUSAL -> reply(exchange, streaming, words(model, "I").put("stop_reason", "refusal"));
-            case EMPTY -> reply(exchange, streaming, words(model, ""));
+                reply(streaming, words(model, String.valueOf(fault.message())).put("stop_reason", "max_tokens"));
+            case REFUSAL -> reply(streaming, words(model, "I").put("stop_reason", "refusal"));
+            case EMPTY -> reply(streaming, words(model, ""));
             case NO_RESPONSE -> Thread.sleep(FOR_EVER);
             case DISCONNECT -> throw new IOException("scripted disconnect");
             case STALL_MID_BLOCK, DROP_MID_BLOCK, DROP_AFTER_BLOCK, ERROR_MID_BLOCK, ERROR_AFTER_BLOCK -> {
                 if (streaming) {
-                    stream(exchange, words(model, "Let me think about that."), fault);
+                    stream(words(model, "Let me think about that."), fault);
                 } else if (fault.kind() == Kind.ERROR_MID_BLOCK) {
                     json(exchange, 529, error(529, fault));
                 } else if (fault.kind() == Kind.ERROR_AFTER_BLOCK) {
@@ -79,17 +84,18 @@ final class Replies {
         }
     }
 
-    private static void reply(HttpExchange exchange, boolean streaming, ObjectNode message)
-            throws IOException, InterruptedException {
+    private void reply(boolean streaming, ObjectNode message) throws IOException, InterruptedException {
         if (streaming) {
-            stream(exchange, message, null);
+            stream(message, null);
         } else {
             json(exchange, 200, message);
+            sent.accept(
+                    new Tokens(INPUT_TOKENS, message.at("/usage/output_tokens").asLong(), 0, 0));
         }
     }
 
-    private static ObjectNode words(String model, String text) {
-        return message(model, new Script.Turn(text, null, null, 0));
+    private ObjectNode words(String model, String text) {
+        return message(model, new Script.Turn(text, null, null, 0, null));
     }
 
     static void json(HttpExchange exchange, int status, Object body) throws IOException {
@@ -112,7 +118,7 @@ final class Replies {
         return body;
     }
 
-    private static ObjectNode message(String model, Script.Turn turn) {
+    private ObjectNode message(String model, Script.Turn turn) {
         String id = UUID.randomUUID().toString().replace("-", "");
         ObjectNode message = event("message")
                 .put("id", "msg_" + id)
@@ -120,47 +126,67 @@ final class Replies {
                 .put("model", model)
                 .put("stop_reason", turn.tool() == null ? "end_turn" : "tool_use");
         message.putObject("usage")
-                .put("input_tokens", 1000)
+                .put("input_tokens", INPUT_TOKENS)
                 .put("output_tokens", turn.outputTokens() == 0 ? 100 : turn.outputTokens());
-        ObjectNode block = message.putArray("content").addObject();
+        ArrayNode content = message.putArray("content");
         if (turn.tool() == null) {
-            block.put("type", "text").put("text", turn.text());
-        } else {
-            block.put("type", "tool_use")
-                    .put("id", "toolu_" + id)
-                    .put("name", turn.tool())
-                    .putPOJO("input", turn.input());
+            content.addObject().put("type", "text").put("text", turn.text());
+            return message;
         }
+        String subagent = TO_CONTINUE
+                .matcher(request.body().toString())
+                .results()
+                .reduce((_, later) -> later)
+                .map(found -> found.group(1))
+                .orElse("nobody");
+        Stream.concat(Stream.of(turn), Stream.ofNullable(turn.alongside()).flatMap(List::stream))
+                .forEach(call -> content.addObject()
+                        .put("type", "tool_use")
+                        .put("id", "toolu_" + id + content.size())
+                        .put("name", call.tool())
+                        .set(
+                                "input",
+                                Json.read(
+                                        Json.write(requireNonNullElse(call.input(), Map.of()))
+                                                .replace("@SUBAGENT@", subagent),
+                                        JsonNode.class)));
         return message;
     }
 
-    private static void stream(HttpExchange exchange, ObjectNode message, Script.@Nullable Fault fault)
-            throws IOException, InterruptedException {
-        exchange.getResponseHeaders().set("Content-Type", "text/event-stream");
+    private void stream(ObjectNode message, Script.@Nullable Fault fault) throws IOException, InterruptedException {
+        exchange.getResponseHeaders()
+                .set("Content-Type", onBedrock() ? "application/vnd.amazon.eventstream" : "text/event-stream");
         exchange.sendResponseHeaders(200, 0);
         ObjectNode start = message.deepCopy().putNull("stop_reason");
         start.putArray("content");
-        sendEvent(exchange, event("message_start").set("message", start));
-
-        ObjectNode block = message.withArrayProperty("content").get(0).deepCopy();
-        ObjectNode delta = block.has("text")
-                ? event("text_delta")
-                        .put("text", block.replace("text", block.textNode("")).asText())
-                : event("input_json_delta").put("partial_json", Json.write(block.replace("input", block.objectNode())));
-        sendEvent(exchange, event("content_block_start").put("index", 0).set("content_block", block));
-        sendEvent(exchange, event("content_block_delta").put("index", 0).set("delta", delta));
-        if (fault == null || fault.kind() == Kind.DROP_AFTER_BLOCK || fault.kind() == Kind.ERROR_AFTER_BLOCK) {
-            sendEvent(exchange, event("content_block_stop").put("index", 0));
+        start.withObjectProperty("usage").put("output_tokens", 1);
+        sendEvent(event("message_start").set("message", start));
+        sent.accept(new Tokens(INPUT_TOKENS, 1, 0, 0));
+        for (int index = 0; index < message.path("content").size(); index++) {
+            ObjectNode block = message.withArrayProperty("content").get(index).deepCopy();
+            ObjectNode delta = block.has("text")
+                    ? event("text_delta")
+                            .put(
+                                    "text",
+                                    block.replace("text", block.textNode("")).asText())
+                    : event("input_json_delta")
+                            .put("partial_json", Json.write(block.replace("input", block.objectNode())));
+            sendEvent(event("content_block_start").put("index", index).set("content_block", block));
+            sendEvent(event("content_block_delta").put("index", index).set("delta", delta));
+            if (fault == null || fault.kind() == Kind.DROP_AFTER_BLOCK || fault.kind() == Kind.ERROR_AFTER_BLOCK) {
+                sendEvent(event("content_block_stop").put("index", index));
+            }
         }
         if (fault == null) {
+            sent.accept(new Tokens(0, message.at("/usage/output_tokens").asLong() - 1, 0, 0));
             ObjectNode end = event("message_delta").set("usage", message.get("usage"));
             end.putObject("delta").set("stop_reason", message.get("stop_reason"));
-            sendEvent(exchange, end);
-            sendEvent(exchange, event("message_stop"));
+            sendEvent(end);
+            sendEvent(event("message_stop"));
         } else if (fault.kind() == Kind.ERROR_MID_BLOCK) {
-            sendEvent(exchange, error(529, fault));
+            sendEvent(error(529, fault));
         } else if (fault.kind() == Kind.ERROR_AFTER_BLOCK) {
-            sendEvent(exchange, error(fault.status(), fault));
+            sendEvent(error(fault.status(), fault));
         } else {
             breakOff(fault);
         }
@@ -172,12 +198,39 @@ final class Replies {
         throw new IOException("scripted drop");
     }
 
-    private static void sendEvent(HttpExchange exchange, JsonNode event) throws IOException {
+    private void sendEvent(JsonNode event) throws IOException {
         exchange.getResponseBody()
-                .write("event: %s\ndata: %s\n\n"
-                        .formatted(event.path("type").asText(), event)
-                        .getBytes(UTF_8));
+                .write(
+                        onBedrock()
+                                ? bedrockFrame(event)
+                                : "event: %s\ndata: %s\n\n"
+                                        .formatted(event.path("type").asText(), event)
+                                        .getBytes(UTF_8));
         exchange.getResponseBody().flush();
+    }
+
+    private boolean onBedrock() {
+        return exchange.getRequestURI().getPath().endsWith("/invoke-with-response-stream");
+    }
+
+    /** AWS's event stream: two lengths, their checksum, headers, the payload, and the checksum of all that. */
+    private static byte[] bedrockFrame(JsonNode event) {
+        byte[] headers = "\013:event-type\007\0\005chunk\015:message-type\007\0\005event".getBytes(UTF_8);
+        byte[] payload =
+                Json.write(Map.of("bytes", event.toString().getBytes(UTF_8))).getBytes(UTF_8);
+        ByteBuffer frame = ByteBuffer.allocate(16 + headers.length + payload.length);
+        frame.putInt(frame.capacity())
+                .putInt(headers.length)
+                .putInt(checksum(frame))
+                .put(headers)
+                .put(payload);
+        return frame.putInt(checksum(frame)).array();
+    }
+
+    private static int checksum(ByteBuffer frame) {
+        var crc = new CRC32();
+        crc.update(frame.duplicate().flip());
+        return (int) crc.getValue();
     }
 
     private static ObjectNode event(String type) {

@@ -9,20 +9,23 @@ import org.jspecify.annotations.Nullable;
  * How the fake API answers one conversation. Like a model, it picks its next turn from the history in the request, so
  * a prompt that is replayed gets its tool calls again, and one that is resumed does not.
  *
- * @param match texts, joined by an ampersand, that a request's path, user agent, model=NAME or first message must contain; the longest match wins
+ * @param match texts, joined by an ampersand, that a request's credential, user agent, model=NAME or first message must contain; the longest match wins
  */
 public record Script(String match, List<Turn> turns, List<Fault> faults) {
     /**
      * One reply. The last repeats for ever.
      *
      * @param tool null for a final answer
+     * @param input in a value, @SUBAGENT@ stands for the first subagent that the last message says to continue
      * @param outputTokens what the reply costs; 100 if 0
+     * @param alongside more tool calls of the same reply
      */
     public record Turn(
             @Nullable String text,
             @Nullable String tool,
             @Nullable Map<String, Object> input,
-            long outputTokens) {}
+            long outputTokens,
+            @Nullable List<Turn> alongside) {}
 
     /**
      * Stands in for a turn until it is over: after so many requests or seconds, or never if both are 0.
@@ -30,6 +33,7 @@ public record Script(String match, List<Turn> turns, List<Fault> faults) {
      * @param turn counts from 0
      * @param until when it is over, in place of {@code seconds} from its first request
      * @param code the error's {@code details.error_code}
+     * @param credential the only one that meets it
      */
     public record Fault(
             int turn,
@@ -40,7 +44,8 @@ public record Script(String match, List<Turn> turns, List<Fault> faults) {
             @Nullable String message,
             @Nullable String code,
             @Nullable Map<String, String> headers,
-            @Nullable Instant until) {}
+            @Nullable Instant until,
+            @Nullable String credential) {}
 
     public enum Kind {
         HTTP_ERROR,

@@ -71,7 +71,7 @@ class ChaosIT {
                     .faults(atTurn(1, seconds(50, http(500))))
                     .start();
             job.await(Phase.Waiting, Reason.ServerError);
-            Cluster.kill(job.pod().getStatus().getInitContainerStatuses().getFirst());
+            job.killSidecar();
             watched.add(job);
         }
         killLeader();

@@ -88,7 +88,7 @@ class ChartIT {
                     SYSTEM,
                     "--force-conflicts",
                     "--set",
-                    "cli.cache.enabled=false,cli.mirror=" + Cluster.FAKE_API + "/releases",
+                    "cli.cache.enabled=false",
                     "--set",
                     "watchNamespaces={" + space.name + "," + doomed.name + "}");
         }

@@ -33,9 +33,10 @@ final class Cluster {
     static final String RELEASE = "claudejob-operator";
     static final Path CLI_BUILDS =
             Path.of(requireNonNull(System.getenv("CACHE"), "run cluster tests with ./dev test"), "cli");
+    static final Path CERTIFICATES = CLI_BUILDS.resolveSibling("certificates");
     static final KubernetesClient CLIENT = new KubernetesClientBuilder().build();
 
-    private static final String PROXY = "/api/v1/namespaces/claudejob-test/services/fake-api/proxy";
+    private static final String PROXY = "/api/v1/namespaces/claudejob-test/services/fake-api:http/proxy";
     private static final Duration PATIENCE = Duration.ofSeconds(200);
 
     record Output(int code, String text) {}

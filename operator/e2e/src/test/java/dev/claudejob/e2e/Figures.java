@@ -1,5 +1,9 @@
 package dev.claudejob.e2e;
 
+import dev.claudejob.images.SidecarFolder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -111,5 +115,21 @@ final class Figures {
         Cluster.run("kubectl", "delete", "--raw", "/api/v1/namespaces/" + space.name + "/pods");
         Cluster.run("kubectl", "delete", "namespace", space.name, "--timeout=600s");
         restartOperator();
+    }
+
+    /** The image's own sidecar, over a folder. */
+    static Process startSidecar(SidecarFolder folder) throws IOException {
+        String script = Files.readString(Path.of("target/images/operator/bin/claudejob-sidecar"))
+                .replace("$opt/java", "target/images/java/opt/java")
+                .replace("opt=/opt", "opt=$PWD/target/images/operator/opt");
+        return new ProcessBuilder("sh", "-c", script, "sidecar", folder.root().toString())
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .start();
+    }
+
+    /** A file of its /proc/PID. */
+    static String of(Process process, String file) throws IOException {
+        return Files.readString(Path.of("/proc/" + process.pid(), file));
     }
 }

@@ -92,7 +92,7 @@ class InstallIT {
         Job job = space.job().set("credentialsSecret", "later").start();
 
         assertThat(job.await(Phase.Pending, Reason.PodCannotStart).message()).contains("secret \"later\" not found");
-        space.secret("later", Map.of("ANTHROPIC_API_KEY", Space.API_KEY, "ANTHROPIC_BASE_URL", Cluster.FAKE_API));
+        space.secret("later", Map.of("ANTHROPIC_API_KEY", space.apiKey));
         job.succeeds();
     }
 

@@ -276,4 +276,18 @@ final class Job {
     private static List<ClaudeJob> history(String namespace, String name) {
         return HISTORY.computeIfAbsent(namespace + "/" + name, _ -> new CopyOnWriteArrayList<>());
     }
+
+    /** Whether the API's last request came from a CLI that had been launched again. */
+    boolean wasResumed() {
+        return api().lastRequest().toString().contains("This unattended run was interrupted");
+    }
+
+    /** Kills all in the agent's container but its launcher. */
+    void killProcesses() {
+        space.kubectl("exec", pod().getMetadata().getName(), "-c", "agent", "--", "sh", "-c", "kill -9 -1");
+    }
+
+    void killSidecar() {
+        Cluster.kill(pod().getStatus().getInitContainerStatuses().getFirst());
+    }
 }

@@ -51,7 +51,7 @@ class NeedsPersonIT {
         assertThat(run.completionTime()).isBefore(job.api().calls().get(2).at().plusSeconds(45));
         assertThat(run.exhaustion()).isNull();
         assertThat(run.costUSD()).isPositive();
-        assertThat(job.repeatedToolCalls()).isZero();
+        assertThat(job.wasResumed()).isFalse();
     }
 
     @Test

@@ -74,7 +74,7 @@ class OptionsIT {
                 .start();
         Job fitting = space.job("fitting")
                 .with(schema)
-                .turns(tool("StructuredOutput", Map.of("text", "\"".repeat(32_000) + Space.API_KEY)))
+                .turns(tool("StructuredOutput", Map.of("text", "\"".repeat(32_000) + space.apiKey)))
                 .start();
 
         assertThat(prose.fails(Reason.NoResult).message()).contains("outputSchema");

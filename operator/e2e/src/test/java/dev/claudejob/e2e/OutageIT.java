@@ -4,7 +4,6 @@ import static dev.claudejob.e2e.Scripts.DONE;
 import static dev.claudejob.e2e.Scripts.atTurn;
 import static dev.claudejob.e2e.Scripts.bash;
 import static dev.claudejob.e2e.Scripts.http;
-import static dev.claudejob.e2e.Scripts.seconds;
 import static dev.claudejob.e2e.Scripts.subagent;
 import static dev.claudejob.e2e.Scripts.times;
 import static dev.claudejob.e2e.Scripts.usageLimit;
@@ -117,14 +116,8 @@ class OutageIT {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "2.1.358, anthropic, true",
-        "2.1.358, oauth, true",
-        "2.1.292, oauth, true",
-        "2.1.301, anthropic, false",
-        "2.1.199, anthropic, false"
-    })
-    void aDistantUsageLimitFailsAtOnce(String version, String secret, boolean cliTellsTheReset) {
+    @CsvSource({"2.1.358, anthropic", "2.1.358, oauth", "2.1.292, anthropic", "2.1.199, anthropic"})
+    void aDistantUsageLimitFailsAtOnce(String version, String secret) {
         Job job = space.job()
                 .set("version", version)
                 .set("credentialsSecret", secret)
@@ -135,12 +128,8 @@ class OutageIT {
         Instant refused = job.api().calls().getFirst().at();
         assertThat(run.completionTime()).isBefore(refused.plusSeconds(45));
         assertThat(run.exhaustion().resetsAt())
-                .isEqualTo(
-                        cliTellsTheReset
-                                ? Times.wholeSeconds(refused)
-                                        .plus(Duration.ofDays(3))
-                                        .plusSeconds(1)
-                                : null);
+                .isEqualTo(Times.wholeSeconds(refused).plus(Duration.ofDays(3)).plusSeconds(1));
+        assertThat(job.api().calls()).hasSize(1);
     }
 
     @Test
@@ -193,36 +182,5 @@ class OutageIT {
         Job job = space.job().turns(subagent(task), DONE).start();
 
         assertThat(job.succeeds().retry().count()).isEqualTo(3);
-    }
-
-    @Test
-    void aSubagentStoppedForTheLastTryHasNotFailed() {
-        String task = space.name + ".subtask";
-        Cluster.post(
-                "/scripts",
-                new Script(task, List.of(DONE), List.of(withHeaders(Map.of("retry-after", "3600"), http(503)))));
-        Job job = space.job()
-                .with("retry: {maxOverloadWait: 5s}")
-                .turns(subagent(task), DONE)
-                .start();
-
-        assertThat(job.succeeds().failedSubagents()).isNull();
-    }
-
-    @Test
-    void aPlainRateLimitOutlivesTheSpendCapProbe() {
-        Job stillLimited = space.job("still").faults(seconds(28, http(429))).start();
-        Job cleared = space.job("cleared")
-                .with("permissionMode: bypassPermissions")
-                .turns(bash("true"), bash("echo $CLAUDE_CODE_RETRY_WATCHDOG_MAX_WAIT_MS"), DONE)
-                .faults(seconds(18, http(429)))
-                .start();
-
-        assertThat(stillLimited.succeeds().retry().cause()).isEqualTo(Reason.RateLimited);
-        cleared.succeeds();
-        assertThat(Long.parseLong(cleared.toolResults().getLast()))
-                .as("the budget after the probe")
-                .isGreaterThan(60_000);
-        assertThat(cleared.repeatedToolCalls()).isZero();
     }
 }

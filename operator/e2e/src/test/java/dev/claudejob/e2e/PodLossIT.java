@@ -110,7 +110,7 @@ class PodLossIT {
                 .faults(atTurn(1, times(5, http(529))))
                 .start();
         job.await(Phase.Waiting, Reason.Overloaded);
-        Cluster.kill(job.pod().getStatus().getInitContainerStatuses().getFirst());
+        job.killSidecar();
 
         RunStatus run = job.succeeds();
         assertThat(run.retry().count()).isEqualTo(5);

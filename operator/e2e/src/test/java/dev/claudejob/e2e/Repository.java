@@ -3,12 +3,16 @@ package dev.claudejob.e2e;
 import java.util.Map;
 
 /** A private repository on the test cluster's git server, with the branches main and dev, and the tag v1 one commit back. */
-record Repository(Space space) {
-    private static final String HOST = "git.claudejob-test.svc.cluster.local";
+record Repository(Space space, String name) {
+    static final String HOST = "git.claudejob-test.svc.cluster.local";
 
     /** Also gives the namespace the Secrets "repository", for HTTPS, and "deploy-key", for SSH. */
     static Repository create(Space space) {
-        var repository = new Repository(space);
+        return create(space, "");
+    }
+
+    static Repository create(Space space, String suffix) {
+        var repository = new Repository(space, space.name + suffix);
         server("git init -q --bare -b main " + repository.path());
         repository.commit("main", "one");
         repository.git("tag -a -m v1 v1 main");
@@ -31,11 +35,11 @@ record Repository(Space space) {
     }
 
     String https() {
-        return "https://%s/git/%s.git".formatted(HOST, space.name);
+        return "https://%s/git/%s.git".formatted(HOST, name);
     }
 
     String ssh() {
-        return "git@%s:%s.git".formatted(HOST, space.name);
+        return "git@%s:%s.git".formatted(HOST, name);
     }
 
     /** A commit on the tip of main, whose one file, notes.txt, holds the text. */
@@ -53,7 +57,7 @@ record Repository(Space space) {
     }
 
     private String path() {
-        return "/home/git/" + space.name + ".git";
+        return "/home/git/" + name + ".git";
     }
 
     private static String server(String script) {

@@ -92,12 +92,12 @@ class RepositoryIT {
                                 .formatted(claim, repository.https(), claim))
                 .set(
                         "check",
-                        "! grep -r \"$(cat /claudejob/git/password)\" .git ~/.gitconfig \"$CLAUDEJOB_RUN.jsonl\" && grep '\"type\":\"result\"' \"$CLAUDEJOB_RUN.jsonl\"")
-                .turns(bash("cat /claudejob/git/password"), answer("It is " + password))
+                        "grep 'It is [*]' \"$CLAUDEJOB_RUN.jsonl\" && grep '\"type\":\"result\"' \"$CLAUDEJOB_RUN.jsonl\"")
+                .turns(bash("true"), answer("It is " + password))
                 .start();
 
         assertThat(job.succeeds().commit()).as("the default branch").isEqualTo(repository.git("rev-parse main"));
-        assertThat(job.toolResults()).containsExactly(password);
+
         assertThat(job.logs()).contains("\"tool_result\"").endsWith("It is ***\n");
         assertThat(job.logs() + space.kubectl("get", "cjob,crun,pods,events", "-o", "yaml"))
                 .doesNotContain(password);
@@ -115,7 +115,7 @@ class RepositoryIT {
         assertThat(refused.fails(Reason.SetupFailed).message()).contains("Authentication failed");
         assertThat(unknown.fails(Reason.SetupFailed).message()).contains("couldn't find remote ref absent");
         assertThat(unreachable.await(Phase.Pending, Reason.SetupFailed).message())
-                .contains("Could not resolve host", "retrying");
+                .contains("no address for absent", "retrying");
         assertThat(refused.api().calls()).isEmpty();
     }
 

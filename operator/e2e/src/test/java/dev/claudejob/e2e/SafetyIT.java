@@ -78,12 +78,12 @@ class SafetyIT {
                   volumes: [{name: key, secret: {secretName: more, items: [{key: key, path: key}]}}]
                   volumeMounts: [{name: key, mountPath: /key}]
                 """;
-        String all = token + " " + key + Space.API_KEY;
+        String all = token + " " + key + space.apiKey;
         Job talkative = space.job("talkative")
                 .with(mounts)
                 .turns(
                         bash("env; cat /key/key; env >/proc/1/fd/1; env >/proc/1/fd/2; env >/dev/termination-log"),
-                        answer(all + " " + "x".repeat(4075) + Space.API_KEY))
+                        answer(all + " " + "x".repeat(4075) + space.apiKey))
                 .start();
         Job echoed = space.job("echoed")
                 .with(mounts)

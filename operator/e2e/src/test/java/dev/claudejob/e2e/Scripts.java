@@ -15,20 +15,24 @@ final class Scripts {
     private Scripts() {}
 
     static Turn answer(String text) {
-        return new Turn(text, null, null, 0);
+        return new Turn(text, null, null, 0, null);
     }
 
     static Turn bash(String command) {
-        return new Turn(null, "Bash", Map.of("command", command), 0);
+        return new Turn(null, "Bash", Map.of("command", command), 0, null);
     }
 
     static Turn tool(String name, Map<String, Object> input) {
-        return new Turn(null, name, input, 0);
+        return new Turn(null, name, input, 0, null);
     }
 
     static Turn subagent(String prompt) {
         return new Turn(
-                null, "Agent", Map.of("description", "Help", "prompt", prompt, "subagent_type", "general-purpose"), 0);
+                null,
+                "Agent",
+                Map.of("description", "Help", "prompt", prompt, "subagent_type", "general-purpose"),
+                0,
+                null);
     }
 
     static Fault http(int status) {
@@ -36,7 +40,7 @@ final class Scripts {
     }
 
     static Fault http(int status, String message, String code) {
-        return new Fault(0, Kind.HTTP_ERROR, 0, 0, status, message, code, null, null);
+        return new Fault(0, Kind.HTTP_ERROR, 0, 0, status, message, code, null, null, null);
     }
 
     static Fault noCredit() {
@@ -55,33 +59,71 @@ final class Scripts {
     }
 
     static Fault usageLimitUntil(Instant reset) {
-        return new Fault(0, Kind.USAGE_LIMIT, 0, 0, 0, null, null, null, reset);
+        return new Fault(0, Kind.USAGE_LIMIT, 0, 0, 0, null, null, null, reset, null);
     }
 
     static Fault broken(Kind kind) {
-        return new Fault(0, kind, 0, 0, 0, null, null, null, null);
+        return new Fault(0, kind, 0, 0, 0, null, null, null, null, null);
     }
 
     static Fault broken(Kind kind, int status, String message) {
-        return new Fault(0, kind, 0, 0, status, message, null, null, null);
+        return new Fault(0, kind, 0, 0, status, message, null, null, null, null);
     }
 
     static Fault times(int times, Fault f) {
-        return new Fault(f.turn(), f.kind(), times, 0, f.status(), f.message(), f.code(), f.headers(), f.until());
+        return new Fault(
+                f.turn(),
+                f.kind(),
+                times,
+                0,
+                f.status(),
+                f.message(),
+                f.code(),
+                f.headers(),
+                f.until(),
+                f.credential());
     }
 
     static Fault seconds(long seconds, Fault f) {
-        return new Fault(f.turn(), f.kind(), 0, seconds, f.status(), f.message(), f.code(), f.headers(), f.until());
+        return new Fault(
+                f.turn(),
+                f.kind(),
+                0,
+                seconds,
+                f.status(),
+                f.message(),
+                f.code(),
+                f.headers(),
+                f.until(),
+                f.credential());
     }
 
     static Fault atTurn(int turn, Fault f) {
         return new Fault(
-                turn, f.kind(), f.times(), f.seconds(), f.status(), f.message(), f.code(), f.headers(), f.until());
+                turn,
+                f.kind(),
+                f.times(),
+                f.seconds(),
+                f.status(),
+                f.message(),
+                f.code(),
+                f.headers(),
+                f.until(),
+                f.credential());
     }
 
     static Fault withHeaders(Map<String, String> headers, Fault f) {
         return new Fault(
-                f.turn(), f.kind(), f.times(), f.seconds(), f.status(), f.message(), f.code(), headers, f.until());
+                f.turn(),
+                f.kind(),
+                f.times(),
+                f.seconds(),
+                f.status(),
+                f.message(),
+                f.code(),
+                headers,
+                f.until(),
+                f.credential());
     }
 
     /** How many tool calls the fake had to hand out a second time. */
@@ -91,5 +133,28 @@ final class Scripts {
                 .map(Conversation.Call::turn)
                 .toList();
         return turns.size() - turns.stream().distinct().count();
+    }
+
+    /** Tool calls of one reply. */
+    static Turn together(Turn first, Turn... more) {
+        return new Turn(null, first.tool(), first.input(), 0, List.of(more));
+    }
+
+    static Turn continueSubagent() {
+        return tool("SendMessage", Map.of("to", "@SUBAGENT@", "message", "Go on.", "summary", "Go on"));
+    }
+
+    static Fault onlyFor(String credential, Fault f) {
+        return new Fault(
+                f.turn(),
+                f.kind(),
+                f.times(),
+                f.seconds(),
+                f.status(),
+                f.message(),
+                f.code(),
+                f.headers(),
+                f.until(),
+                credential);
     }
 }

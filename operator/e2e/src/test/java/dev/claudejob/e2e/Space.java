@@ -16,10 +16,15 @@ import java.util.stream.Stream;
 
 /** A test's own namespace. It enforces the restricted Pod Security level, so every test checks that too. */
 final class Space implements AutoCloseable {
-    static final String API_KEY = "dummy-key-0123456789-abcdef";
+
     static final String OAUTH = "oauth";
 
     final String name = "t-" + UUID.randomUUID().toString().substring(0, 8);
+
+    /** By these the fake API knows the namespace. */
+    final String apiKey = "dummy-key-0123456789-" + name;
+
+    final String token = "dummy-token-0123456789-" + name;
 
     Space() {
         this("restricted");
@@ -33,12 +38,8 @@ final class Space implements AutoCloseable {
                         .endMetadata()
                         .build())
                 .create();
-        secret(
-                "anthropic",
-                Map.of("ANTHROPIC_API_KEY", API_KEY, "ANTHROPIC_BASE_URL", Cluster.FAKE_API + "/in/" + name));
-        secret(
-                OAUTH,
-                Map.of("CLAUDE_CODE_OAUTH_TOKEN", "dummy-token-0123456789", "ANTHROPIC_BASE_URL", Cluster.FAKE_API));
+        secret("anthropic", Map.of("ANTHROPIC_API_KEY", apiKey));
+        secret(OAUTH, Map.of("CLAUDE_CODE_OAUTH_TOKEN", token));
         Cluster.await(
                 "the default service account",
                 () -> CLIENT.serviceAccounts()
@@ -64,7 +65,8 @@ final class Space implements AutoCloseable {
                         .endMetadata()
                         .withStringData(data)
                         .build())
-                .create();
+                .forceConflicts()
+                .serverSideApply();
     }
 
     void configMap(String mapName, Map<String, String> data) {

@@ -14,7 +14,7 @@ final class StartQueue {
     private static final Semaphore TURNS = new Semaphore(AT_ONCE, true);
 
     /** A job that is not meant to start, such as an invalid one, must not keep its turn. */
-    private static final Duration LONGEST_TURN = Duration.ofSeconds(15);
+    private static final Duration LONGEST_TURN = Duration.ofSeconds(45);
 
     private StartQueue() {}
 

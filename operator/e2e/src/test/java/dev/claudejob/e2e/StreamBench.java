@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.claudejob.core.Json;
 import dev.claudejob.core.status.Report;
 import dev.claudejob.images.SidecarFolder;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -48,15 +47,15 @@ class StreamBench {
         Files.writeString(folder.stream(), """
             {"type":"system","subtype":"api_retry","attempt":12,"retry_delay_ms":300000,"error_status":529,"error":"overloaded"}
             """);
-        Process sidecar = start(folder);
+        Process sidecar = Figures.startSidecar(folder);
         Cluster.sleep(Duration.ofSeconds(5));
-        double before = Figures.cpuSeconds(of(sidecar, "stat"));
+        double before = Figures.cpuSeconds(Figures.of(sidecar, "stat"));
         Cluster.sleep(Duration.ofSeconds(60));
         Figures.heading("While waiting", "Share of a core, %", "Sidecar's peak, MiB");
         Figures.row(
                 "One minute",
-                (Figures.cpuSeconds(of(sidecar, "stat")) - before) / 60 * 100,
-                Figures.peakMiB(of(sidecar, "status")));
+                (Figures.cpuSeconds(Figures.of(sidecar, "stat")) - before) / 60 * 100,
+                Figures.peakMiB(Figures.of(sidecar, "status")));
         assertThat(Files.readString(folder.root().resolve("dev/termination-log")))
                 .contains("Waiting");
         sidecar.destroyForcibly().waitFor();
@@ -86,10 +85,10 @@ class StreamBench {
             Files.createLink(folder.stream(), file);
             folder.endStream();
             Instant start = Instant.now();
-            Process sidecar = start(folder);
+            Process sidecar = Figures.startSidecar(folder);
             folder.awaitVerdict(sidecar);
             times.add(Figures.seconds(start, Instant.now()));
-            peakMiB = Math.max(peakMiB, Figures.peakMiB(of(sidecar, "status")));
+            peakMiB = Math.max(peakMiB, Figures.peakMiB(Figures.of(sidecar, "status")));
             sidecar.destroyForcibly().waitFor();
             assertThat(Report.parse(Files.readString(folder.root().resolve("dev/termination-log")))
                             .orElseThrow()
@@ -106,19 +105,5 @@ class StreamBench {
                         "jq -c 'select(.type == \"result\" or .subtype == \"api_retry\")' \"$0\" >/dev/null",
                         file.toString()));
         Figures.row(title, Files.size(file) / 1e6, ours, jq, jq / ours, peakMiB);
-    }
-
-    private static Process start(SidecarFolder folder) throws IOException {
-        String script = Files.readString(Path.of("target/images/operator/bin/claudejob-sidecar"))
-                .replace("$opt/java", "target/images/java/opt/java")
-                .replace("opt=/opt", "opt=$PWD/target/images/operator/opt");
-        return new ProcessBuilder("sh", "-c", script, "sidecar", folder.root().toString())
-                .redirectErrorStream(true)
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                .start();
-    }
-
-    private static String of(Process process, String file) throws IOException {
-        return Files.readString(Path.of("/proc/" + process.pid(), file));
     }
 }

@@ -24,8 +24,12 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
+/** One at a time, since a suite's pods do not pass the {@link StartQueue}. */
 @Order(2)
+@Execution(ExecutionMode.SAME_THREAD)
 class SuiteIT {
     @AutoClose
     final Space space = new Space();

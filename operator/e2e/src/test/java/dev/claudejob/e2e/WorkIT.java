@@ -101,11 +101,10 @@ class WorkIT {
     }
 
     @Test
-    void silenceAfterAToolIsResumed() {
+    void silenceInAToolIsResumed() {
         Job job = space.job()
-                .with("limits: {idleTimeout: 20s}")
-                .turns(bash("true"), DONE)
-                .faults(atTurn(1, times(1, broken(Script.Kind.NO_RESPONSE))))
+                .with("{limits: {idleTimeout: 20s}, permissionMode: bypassPermissions}")
+                .turns(bash("kill -STOP $PPID"), DONE)
                 .start();
 
         RunStatus run = job.succeeds();
@@ -115,19 +114,19 @@ class WorkIT {
     }
 
     @Test
-    void silenceThatResumingCannotHelpIsHung() {
+    void aStallThatNeverEndsIsHung() {
         Job job = space.job()
-                .with("{limits: {idleTimeout: 10s}, retry: {maxAttempts: 2}}")
+                .with("{limits: {idleTimeout: 10s}, retry: {maxOverloadWait: 15s}}")
                 .faults(broken(Script.Kind.STALL_MID_BLOCK))
                 .start();
 
-        assertThat(job.fails(Reason.Hung).exhaustion().limit()).isEqualTo(Exhaustion.Limit.MaxAttempts);
+        assertThat(job.fails(Reason.Hung).exhaustion().limit()).isEqualTo(Exhaustion.Limit.MaxOverloadWait);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"2.1.358", "2.1.199"})
     void theCostLimitSpansAttempts(String version) {
-        var dear = new Script.Turn(null, "Bash", Map.of("command", "true"), 50_000);
+        var dear = new Script.Turn(null, "Bash", Map.of("command", "true"), 50_000, null);
         Job job = space.job()
                 .set("version", version)
                 .with("limits: {maxCostUSD: 3}")
@@ -188,7 +187,7 @@ class WorkIT {
 
         RunStatus run = job.fails(Reason.OutOfMemory);
         assertThat(run.message()).contains("500Mi");
-        assertThat(run.costUSD()).isNull();
+        assertThat(run.costUSD()).isEqualTo(0.006);
     }
 
     @Test
@@ -203,7 +202,8 @@ class WorkIT {
 
     @Test
     void aBackgroundTasksSecondResultCountsAndIsPricedOnce() {
-        var background = new Script.Turn(null, "Bash", Map.of("command", "sleep 14", "run_in_background", true), 0);
+        var background =
+                new Script.Turn(null, "Bash", Map.of("command", "sleep 14", "run_in_background", true), 0, null);
         Job job = space.job()
                 .with("env: [{name: CLAUDE_CODE_DISABLE_BACKGROUND_TASKS, value: '0'}]")
                 .turns(background, DONE)

@@ -2,6 +2,10 @@ package dev.claudejob.images;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.claudejob.core.Json;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,6 +33,12 @@ public final class Rehearsal {
 
     /** Takes the module, and the command that starts it. */
     public static void main(String[] args) throws Exception {
+        // Its servers would otherwise keep a failed rehearsal, and the build, waiting.
+        Thread.currentThread().setUncaughtExceptionHandler((thread, failure) -> {
+            thread.getThreadGroup().uncaughtException(thread, failure);
+            ProcessHandle.current().children().forEach(ProcessHandle::destroyForcibly);
+            System.exit(1);
+        });
         var rehearsal = new Rehearsal(
                 Files.createTempDirectory(Path.of("target/images/java"), "rehearsal")
                         .toAbsolutePath(),
@@ -46,7 +56,7 @@ public final class Rehearsal {
         program.command().add(1, "-Dclaudejob.port=0");
         program.environment().putAll(Map.of("POD_NAME", "rehearsal", "CLAUDEJOB_SETTINGS", """
             {"namespace": "system", "name": "operator", "watchNamespaces": [], "image": "a", "agentImage": "b", "imagePullPolicy": "Never",
-             "imagePullSecrets": [], "mirror": "http://mirror.invalid", "notifyTargets": {}, "agentResources": {},
+             "imagePullSecrets": [], "mirror": "http://mirror.invalid", "notifyTargets": {}, "prices": {}, "agentResources": {},
              "sidecarResources": {"limits": {"memory": "1Gi"}}, "sidecarEnv": []}"""));
         Process operator = program.start();
         for (int waited = 1; !api.podCreated.await(1, TimeUnit.SECONDS); waited++) {
@@ -79,10 +89,21 @@ public final class Rehearsal {
 
     private Process sidecar() throws Exception {
         SidecarFolder pod = SidecarFolder.create(folder);
-        Files.copy(STREAM, pod.stream());
-        pod.endStream();
+        var api = new RehearsalApi(List.of());
+        pod.relayTo(api.start(folder), api.certificate(folder));
         program.command().add(folder.toString());
         Process sidecar = program.start();
+        try (HttpClient client = HttpClient.newHttpClient()) {
+            HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(pod.awaitRelay(sidecar) + "/v1/messages"))
+                    .header("x-claude-code-session-id", "session");
+            for (String body : List.of("{\"tools\": [1]}", "{\"tools\": [1], \"stream\": true}")) {
+                client.send(
+                        request.POST(HttpRequest.BodyPublishers.ofString(body)).build(),
+                        HttpResponse.BodyHandlers.discarding());
+            }
+        }
+        Files.copy(STREAM, pod.stream());
+        pod.endStream();
         pod.awaitVerdict(sidecar);
         sidecar.destroy();
         return sidecar;

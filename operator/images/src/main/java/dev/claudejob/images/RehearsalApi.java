@@ -1,5 +1,7 @@
 package dev.claudejob.images;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
@@ -10,8 +12,10 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,7 +29,7 @@ import java.util.regex.Pattern;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 
-/** Just enough of an API server for a rehearsal to load the classes that real work would. No test uses it. */
+/** Just enough of an API server, and of the Messages API, for a rehearsal to load the classes that real work would. No test uses it. */
 final class RehearsalApi {
     private static final Pattern PATH = Pattern.compile(
             ".*/(claudejobs|clauderuns|claudesuites|pods|configmaps|leases|events)(?:/([^/]+))?(?:/status|/log)?");
@@ -86,11 +90,29 @@ final class RehearsalApi {
         return "https://localhost:" + server.getAddress().getPort();
     }
 
+    /** In PEM, once it has started. */
+    String certificate(Path folder) throws IOException, GeneralSecurityException {
+        KeyStore keys = KeyStore.getInstance(folder.resolve("keys.p12").toFile(), PASSWORD.toCharArray());
+        return "-----BEGIN CERTIFICATE-----\n%s\n-----END CERTIFICATE-----\n"
+                .formatted(Base64.getMimeEncoder()
+                        .encodeToString(keys.getCertificate("mykey").getEncoded()));
+    }
+
     private void answer(HttpExchange exchange) throws IOException {
         Matcher path = PATH.matcher(exchange.getRequestURI().getPath());
         JsonNode body = Json.MAPPER.readTree(exchange.getRequestBody());
         if (body instanceof ObjectNode review && review.path("kind").asText().equals("SelfSubjectAccessReview")) {
             reply(exchange, 201, review.putPOJO("status", Map.of("allowed", true)));
+            return;
+        }
+        if (body.has("stream")) {
+            try (exchange) {
+                exchange.getResponseHeaders().set("Content-Type", "text/event-stream");
+                exchange.sendResponseHeaders(200, 0);
+                exchange.getResponseBody()
+                        .write("data: {\"type\": \"message_delta\", \"usage\": {\"output_tokens\": 1}}\n\n"
+                                .getBytes(UTF_8));
+            }
             return;
         }
         if (!path.matches()) {

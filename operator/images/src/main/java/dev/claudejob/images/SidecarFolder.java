@@ -46,6 +46,25 @@ public record SidecarFolder(Path root) {
         return folder;
     }
 
+    /** Gives the relay a server, with a key for it. Call it before the sidecar starts. */
+    public void relayTo(String baseUrl, String authority) throws IOException {
+        write(
+                "claudejob/variables/surroundings",
+                "ANTHROPIC_BASE_URL=%s\0file:system=%s%s\0"
+                        .formatted(
+                                baseUrl,
+                                Files.readString(Path.of("target/images/trust/etc/ssl/certs/ca-certificates.crt")),
+                                authority));
+        write("claudejob/secrets/claudejob-credentials/..data/ANTHROPIC_API_KEY", "a-key-for-no-real-api");
+    }
+
+    /** @return the relay's URL, once the sidecar has launched the CLI */
+    public String awaitRelay(Process sidecar) throws IOException, InterruptedException {
+        await(sidecar, "4.sh");
+        return Files.readString(root.resolve("claudejob/control/variables.sh"))
+                .replaceFirst("(?s).*ANTHROPIC_BASE_URL='([^']+).*", "$1");
+    }
+
     /** The CLI's standard output. */
     public Path stream() {
         return root.resolve("claudejob/output/4.out");
@@ -56,7 +75,11 @@ public record SidecarFolder(Path root) {
     }
 
     public void awaitVerdict(Process sidecar) throws InterruptedException {
-        while (sidecar.isAlive() && !Files.exists(root.resolve("claudejob/control/finish.sh"))) {
+        await(sidecar, "finish.sh");
+    }
+
+    private void await(Process sidecar, String command) throws InterruptedException {
+        while (sidecar.isAlive() && !Files.exists(root.resolve("claudejob/control/" + command))) {
             Thread.sleep(Duration.ofMillis(2));
         }
     }

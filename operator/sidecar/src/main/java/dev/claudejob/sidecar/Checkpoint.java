@@ -2,9 +2,8 @@ package dev.claudejob.sidecar;
 
 import dev.claudejob.core.Json;
 import dev.claudejob.core.supervise.state.RunState;
+import dev.claudejob.sidecar.pod.Volumes;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +19,7 @@ record Checkpoint(RunState state, @Nullable Image image, long preparationSteps, 
     private static final String FILE = "checkpoint";
 
     static Optional<Checkpoint> load(Volumes volumes) throws IOException {
-        Path file = volumes.state(FILE);
-        return Files.exists(file) ? Optional.of(Json.read(Files.readString(file), Checkpoint.class)) : Optional.empty();
+        return volumes.recall(FILE, Checkpoint.class);
     }
 
     void save(Volumes volumes) throws IOException {

@@ -10,6 +10,7 @@ import dev.claudejob.core.supervise.plan.OutputSchema;
 import dev.claudejob.core.supervise.plan.PodLayout;
 import dev.claudejob.core.supervise.plan.Purpose;
 import dev.claudejob.core.supervise.plan.RunPlan;
+import dev.claudejob.sidecar.pod.Shell;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -34,17 +35,24 @@ record CliCommand(String script, Map<String, String> files) {
             This unattended run was interrupted by an outage or a restart, not by a person. Continue the task from \
             where it stopped, and give the whole final answer from its first word, as nobody has seen any part of it. Do not repeat tool calls that have results. A call \
             shown as rejected or cut off by the interruption may have run in part or in full, so check its effects \
-            before running it again. If it was a subagent, first read what it had done: its transcript is in a \
-            subagents folder under $CLAUDE_CONFIG_DIR/projects.""";
+            before running it again. If it was a subagent that you are not told to continue, first read what it had done: \
+            its transcript is in a subagents folder under $CLAUDE_CONFIG_DIR/projects.""";
 
     static String executable(RunPlan.Cli cli) {
         return cli.mirror() == null ? BINARY : Shell.inPod(BINARY);
     }
 
-    static CliCommand of(RunPlan plan, String prompt, Image image, LaunchOrder order) throws IOException {
+    /** @param access the variables that turn the CLI toward the relay or the fallback */
+    static CliCommand of(RunPlan plan, String prompt, Image image, Map<String, String> access, LaunchOrder order)
+            throws IOException {
         RunPlan.Cli cli = plan.cli();
         Map<String, String> settings = new TreeMap<>(image.pinned());
         Map<String, String> variables = variables(plan, order);
+        access.forEach((name, value) -> {
+            if (Image.pins(name)) {
+                settings.put(name, value);
+            }
+        });
         settings.putAll(variables);
         Map<String, String> files = new HashMap<>();
         files.put("settings.json", Json.write(Map.of("env", settings)));
@@ -89,12 +97,19 @@ record CliCommand(String script, Map<String, String> files) {
     }
 
     private static String resumePrompt(RunPlan.Cli cli, LaunchOrder order) {
-        if (!order.outOfMemory()) {
-            return RESUME_PROMPT;
+        var prompt = new StringJoiner(" ").add(RESUME_PROMPT);
+        if (!order.subagents().isEmpty()) {
+            prompt.add(
+                    "Do not start these interrupted subagents anew. Continue each, with its history, by calling SendMessage with its id as \"to\": %s."
+                            .formatted(String.join(", ", order.subagents())));
         }
-        return RESUME_PROMPT + " The interruption was a kill for running out of memory"
-                + (cli.memoryLimit() == null ? "" : " (the limit is " + cli.memoryLimit() + ")")
-                + ", most likely during your last tool call. Do not run that again as it was: find a way that needs less memory.";
+        if (order.outOfMemory()) {
+            prompt.add(
+                    "The interruption was a kill for running out of memory"
+                            + (cli.memoryLimit() == null ? "" : " (the limit is " + cli.memoryLimit() + ")")
+                            + ", most likely during your last tool call. Do not run that again as it was: find a way that needs less memory.");
+        }
+        return prompt.toString();
     }
 
     private static Map<String, String> variables(RunPlan plan, LaunchOrder order) {
@@ -106,7 +121,7 @@ record CliCommand(String script, Map<String, String> files) {
             Map<String, String> tags = new TreeMap<>(plan.cli().telemetry());
             tags.put("claudejob.max_retries", requireNonNull(variables.get(Budget.MAX_RETRIES)));
             tags.put("claudejob.max_wait_ms", requireNonNull(variables.get(Budget.MAX_WAIT)));
-            tags.put("claudejob.probe", Boolean.toString(order.mode().probes()));
+            tags.put("claudejob.probe", Boolean.toString(order.mode() == LaunchOrder.Mode.PROBE));
             variables.put(
                     "OTEL_RESOURCE_ATTRIBUTES",
                     tags.entrySet().stream()
@@ -124,8 +139,12 @@ record CliCommand(String script, Map<String, String> files) {
         if (image.musl()) {
             script.add("export USE_BUILTIN_RIPGREP=\"${USE_BUILTIN_RIPGREP:-0}\"");
         }
-        script.add("claude=%s servers=%s home=%s"
-                .formatted(executable(plan.cli()), Shell.inPod(REMOTE_SERVERS), PodLayout.HOME));
+        script.add("claude=%s servers=%s managed=%s home=%s"
+                .formatted(
+                        executable(plan.cli()),
+                        Shell.inPod(REMOTE_SERVERS),
+                        Shell.inPod(Shell.MANAGED_SETTINGS),
+                        PodLayout.HOME));
         script.add(Shell.script("before-launch.sh"));
         if (!order.resume()) {
             // The CLI refuses a session id that an earlier, unanswered launch has used.

@@ -3,6 +3,7 @@ package dev.claudejob.sidecar;
 import dev.claudejob.core.Text;
 import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.supervise.plan.RunPlan;
+import dev.claudejob.sidecar.pod.Shell;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,9 +25,10 @@ record Commands(Set<String> loaded, Set<String> ignored) {
     private static final Pattern INVOCATION = Pattern.compile("\\uFEFF?\\s*/([^\\s/]+)(?=\\s|\\z)");
     private static final String PLUGIN_FLAG = "--plugin-dir";
 
-    static Commands list(RunPlan.Cli cli, Steps steps, Consumer<Preparation.News> listener)
+    /** @param alongside shell text for the same step, which prints nothing */
+    static Commands list(RunPlan.Cli cli, String alongside, Steps steps, Consumer<Preparation.News> listener)
             throws IOException, InterruptedException {
-        steps.run(Shell.listCommands(pluginFolders(cli.arguments())));
+        steps.run(alongside + Shell.listCommands(pluginFolders(cli.arguments())));
         Commands commands = parse(steps.output(), cli.trustSettings());
         if (!commands.ignored.isEmpty()) {
             listener.accept(new Preparation.News.Printed(

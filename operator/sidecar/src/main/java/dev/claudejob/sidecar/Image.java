@@ -42,6 +42,10 @@ record Image(
                         : "");
     }
 
+    static boolean pins(String variable) {
+        return PINNED.contains(variable);
+    }
+
     static Image parse(String inspection) {
         String[] values = inspection.split("\0", -1);
         Map<String, String> pinned = new TreeMap<>();

@@ -2,6 +2,7 @@ package dev.claudejob.sidecar;
 
 import dev.claudejob.core.supervise.plan.PodLayout;
 import dev.claudejob.core.supervise.plan.RunPlan;
+import dev.claudejob.sidecar.pod.Volumes;
 import java.io.IOException;
 import java.nio.file.Files;
 

@@ -8,6 +8,7 @@ import dev.claudejob.core.supervise.state.Exit;
 import dev.claudejob.core.supervise.state.PreparationStep;
 import dev.claudejob.sidecar.download.Download;
 import dev.claudejob.sidecar.download.Downloader;
+import dev.claudejob.sidecar.pod.Volumes;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -21,10 +22,8 @@ import org.jspecify.annotations.Nullable;
 record Installer(RunPlan plan, Volumes volumes, Steps steps, Consumer<Preparation.News> listener) {
     private static final Pattern VERSION = Pattern.compile("\\d+\\.\\d+\\.\\d+");
 
-    Image install() throws IOException, InterruptedException, Steps.Hopeless {
+    void install(Image image) throws IOException, InterruptedException, Steps.Hopeless {
         RunPlan.Cli cli = plan.cli();
-        steps.run(Image.inspectionScript(cli.trustSettings()));
-        Image image = Image.parse(steps.output());
         if (cli.mirror() != null) {
             listener.accept(new Preparation.News.Began(PreparationStep.DOWNLOAD));
             download(cli.mirror(), new Download.Build(cli.version(), image.platform()));
@@ -54,7 +53,6 @@ record Installer(RunPlan plan, Volumes volumes, Steps steps, Consumer<Preparatio
                                     cli.version(),
                                     cli.mirror() == null ? "pod.image" : "repair the mirror"));
         }
-        return image;
     }
 
     /** The kubelet looks at a pod's disk only now and then, and would evict it after paid work. */

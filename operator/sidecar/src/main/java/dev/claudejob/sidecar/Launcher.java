@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.claudejob.core.Text;
 import dev.claudejob.core.supervise.state.Exit;
+import dev.claudejob.sidecar.pod.Shell;
+import dev.claudejob.sidecar.pod.Volumes;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
@@ -56,7 +58,10 @@ final class Launcher {
     void start(long step, String script) throws IOException {
         // The launcher has listed them by the end of the first step, which prints none.
         secrets.readAgentsVariables();
-        command(step + ".sh", script);
+        command(
+                step + ".sh",
+                (Files.exists(volumes.control(Shell.VARIABLES)) ? ". " + Shell.inPod(Shell.VARIABLES) + "\n" : "")
+                        + script);
     }
 
     void stop(long step) throws IOException {

@@ -4,6 +4,8 @@ import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.StatusSummary;
 import dev.claudejob.core.supervise.plan.RunPlan;
 import dev.claudejob.core.supervise.state.PreparationStep;
+import dev.claudejob.sidecar.access.Access;
+import dev.claudejob.sidecar.pod.Volumes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,13 +33,16 @@ final class Preparation {
     private final RunPlan plan;
     private final String prompt;
     private final Volumes volumes;
+    private final Access access;
     private final Steps steps;
     private final Consumer<News> listener;
 
-    Preparation(RunPlan plan, String prompt, Volumes volumes, Launcher launcher, Consumer<News> listener) {
+    Preparation(
+            RunPlan plan, String prompt, Volumes volumes, Access access, Launcher launcher, Consumer<News> listener) {
         this.plan = plan;
         this.prompt = prompt;
         this.volumes = volumes;
+        this.access = access;
         this.steps = new Steps(launcher);
         this.listener = listener;
     }
@@ -49,10 +54,15 @@ final class Preparation {
     private News perform() {
         try {
             provideTimeZone();
-            Image image = new Installer(plan, volumes, steps, listener).install();
-            new Workspace(plan, steps, listener).prepare();
-            Optional<String> command =
-                    Commands.list(plan.cli(), steps, listener).resolve(plan.resume() ? "" : prompt);
+            steps.run(access.inspectionScript()
+                    + Image.inspectionScript(plan.cli().trustSettings()));
+            Image image = Image.parse(steps.output());
+            access.begin();
+            new Installer(plan, volumes, steps, listener).install(image);
+            new Workspace(plan, access, steps, listener).prepare();
+            Optional<String> command = Commands.list(plan.cli(), access.inspectionScript(), steps, listener)
+                    .resolve(plan.resume() ? "" : prompt);
+            access.finishPreparing();
             return new News.Ready(image.with(command.orElse(null)), steps.count());
         } catch (Steps.Hopeless e) {
             return new News.Failed(e.verdict);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Report;
+import dev.claudejob.sidecar.pod.Volumes;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;

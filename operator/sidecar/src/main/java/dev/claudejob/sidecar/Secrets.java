@@ -5,10 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.claudejob.core.Json;
 import dev.claudejob.core.stream.Masker;
 import dev.claudejob.core.supervise.plan.PodLayout;
+import dev.claudejob.sidecar.pod.Volumes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -22,35 +21,27 @@ import java.util.stream.Stream;
 
 /** Every value that the agent may have got from a Secret. One that is rotated away stays secret, across restarts too. */
 final class Secrets {
+    private static final String FILE = "secrets";
     private static final Duration REFRESH = Duration.ofSeconds(1);
-
-    private static final int MAX_ENVIRONMENT_BYTES = 4 * 1024 * 1024;
 
     private final Volumes volumes;
     private final Set<String> values = new HashSet<>();
     private volatile Masker masker;
     private Instant refreshedAt = Instant.MIN;
 
-    Secrets(Volumes volumes) throws IOException {
+    Secrets(Volumes volumes, List<String> known) throws IOException {
         this.volumes = volumes;
-        if (Files.exists(file())) {
-            values.addAll(List.of(Json.read(Files.readString(file()), String[].class)));
-        }
+        values.addAll(known);
+        values.addAll(List.of(volumes.recall(FILE, String[].class).orElse(new String[0])));
         masker = new Masker(values);
     }
 
     /** Each container reads a Secret as it starts, so only the agent's can tell which values the agent has. */
     void readAgentsVariables() throws IOException {
-        try (FileChannel channel =
-                Volumes.openUntrusted(volumes.agentsVariables()).orElse(null)) {
-            byte[] environment = channel == null
-                    ? new byte[0]
-                    : Channels.newInputStream(channel).readNBytes(MAX_ENVIRONMENT_BYTES);
-            add(Stream.of(new String(environment, UTF_8).split("\0"))
-                    .filter(variable -> variable.startsWith(PodLayout.SECRET_PREFIX))
-                    .map(variable -> variable.substring(variable.indexOf('=') + 1))
-                    .toList());
-        }
+        add(Stream.of(volumes.agentsFile("all").split("\0"))
+                .filter(variable -> variable.startsWith(PodLayout.SECRET_PREFIX))
+                .map(variable -> variable.substring(variable.indexOf('=') + 1))
+                .toList());
     }
 
     String mask(String text) {
@@ -77,11 +68,7 @@ final class Secrets {
     private synchronized void add(List<String> found) throws IOException {
         if (values.addAll(found)) {
             masker = new Masker(values);
-            Volumes.writeAtomically(file(), Json.write(values));
+            Volumes.writeAtomically(volumes.state(FILE), Json.write(values));
         }
-    }
-
-    private Path file() {
-        return volumes.state("secrets");
     }
 }

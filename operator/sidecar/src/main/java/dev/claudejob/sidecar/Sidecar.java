@@ -14,6 +14,11 @@ import dev.claudejob.core.supervise.plan.RunPlan;
 import dev.claudejob.core.supervise.state.Exit;
 import dev.claudejob.core.supervise.state.PreparationStep;
 import dev.claudejob.core.supervise.state.RunState;
+import dev.claudejob.sidecar.access.Access;
+import dev.claudejob.sidecar.pod.Shell;
+import dev.claudejob.sidecar.pod.Volumes;
+import dev.claudejob.sidecar.relay.Witness;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.time.Duration;
@@ -27,7 +32,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The loop that gathers what has happened, asks the supervisor, commands the launcher and reports. */
-final class Sidecar {
+final class Sidecar implements Closeable {
     private static final Duration TICK = Duration.ofMillis(100);
     private static final Duration SLOW_TICK = Duration.ofMillis(700);
 
@@ -39,6 +44,8 @@ final class Sidecar {
     private final RunPlan plan;
     private final String prompt;
     private final Secrets secrets;
+    private final Witness witness;
+    private final Access access;
     private final Launcher launcher;
     private final Publisher publisher;
     private final Transcript transcript;
@@ -52,13 +59,18 @@ final class Sidecar {
     private @Nullable StreamTail stream;
     private volatile Instant exitBy = Instant.MAX;
 
-    Sidecar(Volumes volumes, PrintStream log, InstantSource clock) throws IOException, InterruptedException {
+    /** Call it on the thread that will run it. */
+    Sidecar(Volumes volumes, Map<String, String> environment, int relayPort, PrintStream log, InstantSource clock)
+            throws IOException, InterruptedException {
         this.volumes = volumes;
         this.clock = clock;
         Inputs inputs = Inputs.load(volumes);
         plan = inputs.plan();
         prompt = inputs.prompt();
-        secrets = new Secrets(volumes);
+        secrets = new Secrets(volumes, Access.secretsIn(environment));
+        Thread loop = Thread.currentThread();
+        witness = new Witness(clock, () -> LockSupport.unpark(loop));
+        access = new Access(plan, volumes, environment, relayPort, witness, secrets::mask);
         launcher = new Launcher(volumes, secrets);
         publisher = new Publisher(volumes, log);
         transcript = new Transcript(plan.transcript(), volumes, secrets, publisher);
@@ -69,12 +81,13 @@ final class Sidecar {
         stream = state.order()
                 .map(order -> tail(order, saved.streamOffset(), saved.streamTime()))
                 .orElse(null);
+        access.resume(state.totals());
     }
 
     void run() throws IOException, InterruptedException {
         Thread loop = Thread.currentThread();
         if (state.preparing()) {
-            new Preparation(plan, prompt, volumes, launcher, news -> {
+            new Preparation(plan, prompt, volumes, access, launcher, news -> {
                         preparation.add(news);
                         LockSupport.unpark(loop);
                     })
@@ -98,6 +111,11 @@ final class Sidecar {
         }
     }
 
+    @Override
+    public void close() throws IOException {
+        access.close();
+    }
+
     void windDown() {
         exitBy = clock.instant().plus(WIND_DOWN);
     }
@@ -106,6 +124,9 @@ final class Sidecar {
     boolean tick() throws IOException {
         Instant now = clock.instant();
         secrets.refresh(now);
+        if (!state.preparing()) {
+            access.reloadSshKey(now);
+        }
         boolean caughtUp = gather(now);
         // With lines unread, only the deadline is certain enough to act on.
         if (caughtUp || Times.reached(now, plan.window().stopTime())) {
@@ -118,7 +139,9 @@ final class Sidecar {
         // Saved before any command is given: after a kill, a launch can be given again but never be forgotten.
         save();
         publisher.offer(Reporter.report(plan, state, now), now);
+        access.follow(state.totals());
         command();
+        witness.heeded(state.interrupting());
         return caughtUp;
     }
 
@@ -135,6 +158,7 @@ final class Sidecar {
         if (!state.podStopping() && launcher.terminating()) {
             state = state.afterPodStopping(now);
         }
+        hearRelay();
         if (stream != null && order.isPresent()) {
             if (!stream.read(now)) {
                 return false;
@@ -182,6 +206,7 @@ final class Sidecar {
         }
         if (state.check().isPresent() && !launcher.started(step(state.check().getAsLong()))) {
             Volumes.writeAtomically(volumes.control(Shell.RESULT_FILE), publisher.answer());
+            access.publishVariables();
             launcher.start(
                     step(state.check().getAsLong()),
                     Shell.check(requireNonNull(plan.workspace().check())));
@@ -191,13 +216,13 @@ final class Sidecar {
             return;
         }
         if (!launcher.started(step(order))) {
-            CliCommand command = CliCommand.of(plan, prompt, requireNonNull(image), order);
+            CliCommand command = CliCommand.of(plan, prompt, requireNonNull(image), access.publishVariables(), order);
             for (Map.Entry<String, String> file : command.files().entrySet()) {
                 Volumes.writeAtomically(volumes.control(file.getKey()), file.getValue());
             }
             launcher.start(step(order), command.script());
         }
-        if (state.interrupting()) {
+        if (state.signalDue(clock.instant())) {
             launcher.stop(step(order));
         }
     }
@@ -219,7 +244,13 @@ final class Sidecar {
         return new StreamTail(launcher.stdout(step(order)), offset, time, secrets, transcript, this::observe);
     }
 
+    private void hearRelay() {
+        witness.drain((event, at) -> state = Transitions.afterRelay(state, event, at));
+    }
+
     private void observe(StreamEvent event, Instant at) {
+        // The relay sees a reply or a failure before the CLI can print a line about it.
+        hearRelay();
         state = Transitions.afterLine(
                 state, plan, event instanceof StreamEvent.Result result ? kept(result) : event, at);
     }

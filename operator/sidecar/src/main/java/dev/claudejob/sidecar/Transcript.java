@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.claudejob.core.stream.LineSplitter;
 import dev.claudejob.core.stream.MaskedJson;
 import dev.claudejob.core.supervise.plan.RunPlan;
+import dev.claudejob.sidecar.pod.Volumes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

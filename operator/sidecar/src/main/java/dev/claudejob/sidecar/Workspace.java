@@ -5,13 +5,17 @@ import dev.claudejob.core.status.StatusSummary;
 import dev.claudejob.core.supervise.plan.RunPlan;
 import dev.claudejob.core.supervise.state.Exit;
 import dev.claudejob.core.supervise.state.PreparationStep;
+import dev.claudejob.sidecar.access.Access;
+import dev.claudejob.sidecar.pod.Shell;
+import dev.claudejob.sidecar.relay.Misconfigured;
 import java.io.IOException;
+import java.net.URL;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Clones the job's repository and runs its setup command, both in the agent's container. */
-record Workspace(RunPlan plan, Steps steps, Consumer<Preparation.News> listener) {
+record Workspace(RunPlan plan, Access access, Steps steps, Consumer<Preparation.News> listener) {
     private static final int DO_NOT_RETRY = 64;
     private static final Pattern COMMIT = Pattern.compile("[0-9a-f]{40,64}");
 
@@ -40,6 +44,12 @@ record Workspace(RunPlan plan, Steps steps, Consumer<Preparation.News> listener)
     }
 
     private void checkOut(RunPlan.Git git) throws IOException, InterruptedException, Steps.Hopeless {
+        try {
+            access.openRepository();
+        } catch (Misconfigured e) {
+            throw new Steps.Hopeless(
+                    Reason.SetupFailed, "The Secret under workspace.git cannot be used: " + e.getMessage() + ".");
+        }
         String script = Shell.checkout(git, plan.resume());
         Exit exit = steps.run(script);
         for (int failures = 1; exit.code() != 0; failures++) {
@@ -50,9 +60,9 @@ record Workspace(RunPlan plan, Steps steps, Consumer<Preparation.News> listener)
                 throw new Steps.Hopeless(
                         Reason.SetupFailed,
                         "The repository could not be checked out (%s); check url, ref and the Secret under workspace.git."
-                                .formatted(exit.stderr()));
+                                .formatted(access.withRealAddress(exit.stderr())));
             }
-            listener.accept(new Preparation.News.Trouble(exit.stderr()));
+            listener.accept(new Preparation.News.Trouble(access.withRealAddress(exit.stderr())));
             steps.pauseAfter(failures);
             exit = steps.run(script);
         }

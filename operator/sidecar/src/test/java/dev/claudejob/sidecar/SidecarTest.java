@@ -13,6 +13,7 @@ import dev.claudejob.core.status.Report;
 import dev.claudejob.core.supervise.plan.PodLayout;
 import dev.claudejob.core.supervise.plan.RunPlan;
 import dev.claudejob.core.supervise.state.RunState;
+import dev.claudejob.sidecar.pod.Volumes;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -43,8 +44,7 @@ class SidecarTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"wd-cap-per-request", "subagent-fg-exhausted", "oauth-wd-usage-heartbeat-ok", "wd-helper-401-mr4"
-            })
+            strings = {"wd-cap-per-request", "subagent-fg-exhausted", "oauth-wd-usage-heartbeat-ok", "wd-credit-400"})
     void theVerdictIsTheSameWhereverTheSidecarRestarts(String recording) throws Exception {
         byte[] stream = Files.readAllBytes(RECORDINGS.resolve("2.1.358-" + recording + ".jsonl"));
         Report undisturbed = play(root.resolve("whole"), stream, List.of());
@@ -155,7 +155,7 @@ class SidecarTest {
     }
 
     private Sidecar restart(Volumes volumes) throws Exception {
-        return new Sidecar(volumes, new PrintStream(log, false, UTF_8), () -> now);
+        return new Sidecar(volumes, Map.of(), 0, new PrintStream(log, false, UTF_8), () -> now);
     }
 
     private static Report lastWords(Volumes volumes) throws IOException {

@@ -66,10 +66,16 @@ public record JobSpec(
         String version,
 
         @JsonPropertyDescription(
-                "A Secret in this namespace whose keys become environment variables: ANTHROPIC_API_KEY, CLAUDE_CODE_OAUTH_TOKEN, or those of a gateway or cloud provider.")
+                "A Secret in this namespace with ANTHROPIC_API_KEY, CLAUDE_CODE_OAUTH_TOKEN, or the variables of a gateway or cloud provider. The sidecar keeps those two and ANTHROPIC_AUTH_TOKEN from the agent; other keys become its environment variables.")
         @Size(min = 1, max = 253)
         @Nullable
         String credentialsSecret,
+
+        @JsonPropertyDescription(
+                "A Secret like credentialsSecret, which takes over in the same conversation when the run would otherwise fail for an outage, a usage or spend limit, or a refused credential.")
+        @Size(min = 1, max = 253)
+        @Nullable
+        String fallbackCredentialsSecret,
 
         @JsonPropertyDescription(
                 "Cron lines in CronJob's dialect, joined by semicolons; 7 is also Sunday. Without a schedule the job runs once for each content.")

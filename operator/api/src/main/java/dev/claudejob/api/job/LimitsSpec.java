@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 public record LimitsSpec(
         @JsonPropertyDescription(
-                "The most to spend over all attempts, as the CLI prices it. The request that crosses the limit is still paid for.")
+                "The most to spend over all attempts, setup and check. No request is let out past it; those under way are still paid for.")
         @Min(value = 0, inclusive = false)
         @Max(1_000_000)
         @Nullable
@@ -24,7 +24,7 @@ public record LimitsSpec(
         Long maxTurns,
 
         @JsonPropertyDescription(
-                "How long the CLI may be silent, outside a wait that it announced, before it is stopped and resumed. Default: 15m.")
+                "How long the CLI and the API may both be silent, outside a wait, before the CLI is stopped and resumed. A stalled request is cut after this or 3m, whichever is less. Default: 15m.")
         @SchemaFrom(type = IntOrString.class)
         @ValidationRule(value = Rules.DURATION, message = Rules.DURATION_FIX)
         @Nullable

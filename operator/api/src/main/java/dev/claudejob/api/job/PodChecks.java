@@ -69,6 +69,7 @@ final class PodChecks {
     static void check(JobSpec spec) {
         PodOptions pod = spec.podOptions();
         OBJECT_NAME.check("spec.credentialsSecret", spec.credentialsSecret());
+        OBJECT_NAME.check("spec.fallbackCredentialsSecret", spec.fallbackCredentialsSecret());
         OBJECT_NAME.check("spec.workspace.claimName", spec.claimName());
         OBJECT_NAME.check(
                 "spec.workspace.git.secretName",

@@ -15,6 +15,7 @@ import dev.claudejob.core.budget.Budget;
 import dev.claudejob.core.status.Answer;
 import dev.claudejob.core.status.Cost;
 import dev.claudejob.core.status.Exhaustion;
+import dev.claudejob.core.status.Fallback;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Progress;
 import dev.claudejob.core.status.Reason;
@@ -89,6 +90,9 @@ public record RunStatus(
         @JsonPropertyDescription("Present only when a limit on waiting ended the run.") @Nullable
         Exhaustion exhaustion,
 
+        @JsonPropertyDescription("Present once fallbackCredentialsSecret has taken over.") @Nullable
+        Fallback fallback,
+
         @JsonPropertyDescription(
                 "The first launch of the CLI, plus one for each after a hang, a crash, a broken reply or a lost pod.")
         @Nullable
@@ -122,7 +126,7 @@ public record RunStatus(
         Long skippedLines,
 
         @JsonPropertyDescription(
-                "The cost as the CLI prices it. Absent until the CLI has reported some; a process that was killed reports none.")
+                "The cost of all requests so far, those of setup and check too. On a cloud provider, only what the CLI has reported as a process ended.")
         @Nullable
         Double costUSD,
 
@@ -219,6 +223,7 @@ public record RunStatus(
                 placement.budget(),
                 progress.retry(),
                 summary.exhaustion(),
+                progress.fallback(),
                 launched ? progress.attempts() : null,
                 launched ? identity.sessionId : null,
                 progress.cliVersion(),
@@ -295,7 +300,8 @@ public record RunStatus(
                         cost,
                         cliVersion,
                         model,
-                        commit),
+                        commit,
+                        fallback),
                 result == null
                         ? null
                         : new Answer(
@@ -310,7 +316,7 @@ public record RunStatus(
         return of(identity(), placement(), report().endedWith(verdict, now), Chronicle.NONE);
     }
 
-    /** A process that is killed reports no cost, and status may be behind it. */
+    /** Status may be behind a pod that was lost, and on a cloud provider a killed process reports no cost. */
     public boolean mayHaveCost() {
         return costUSD != null || orZero(turns) > 0 || (attempts != null && reason.kind() == Reason.Kind.Stopped);
     }

@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Set;
 
 /**
  * What is known of one trial, as the character that status stores.
@@ -63,10 +66,17 @@ public record Mark(char symbol) {
             case CheckFailed, SubagentFailed -> !lostASubagentToTheApi;
             // With exhaustion, it is the CLI that kept crashing.
             case NoResult -> run.exhaustion() == null;
-            // A later attempt shares its limit with the broken reply or the hang that ended the one before.
-            case CostLimit -> requireNonNullElse(run.attempts(), 1L) == 1;
+            // The limit was shared with a reply that broke off or stalled, or with an earlier attempt.
+            case CostLimit ->
+                requireNonNullElse(run.attempts(), 1L) == 1
+                        && Collections.disjoint(causesOfRetries(run), Set.of(Reason.NetworkError, Reason.Hung));
             case PermissionDenied, MaxTurns, CaseTimeout, Refused -> true;
             default -> false;
         };
+    }
+
+    private static Set<Reason> causesOfRetries(RunStatus run) {
+        Map<Reason, Long> counts = run.report().progress().retry().byCause();
+        return counts == null ? Set.of() : counts.keySet();
     }
 }

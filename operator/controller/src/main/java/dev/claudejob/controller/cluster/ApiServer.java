@@ -5,6 +5,7 @@ import dev.claudejob.api.run.ClaudeRun;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +29,9 @@ public interface ApiServer {
 
     /** Takes off the finalizer and the label that keep a pod until its outcome is in status. */
     void release(Pod pod);
+
+    /** Has the kubelet update the pod's Secret volumes now, which it otherwise does about once a minute. */
+    void refreshSecrets(Pod pod, Instant now);
 
     List<Pod> unendedPods(String namespace, String label, String value);
 

@@ -7,6 +7,7 @@ import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.controller.cluster.ApiServer;
 import dev.claudejob.controller.cluster.Owners;
 import dev.claudejob.controller.cluster.PodLog;
+import dev.claudejob.core.Json;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -16,6 +17,7 @@ import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.net.HttpURLConnection;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
@@ -74,6 +76,16 @@ public record KubeApiServer(KubernetesClient client) implements ApiServer {
     @Override
     public void release(Pod pod) {
         patchUnlessGone(pod, PatchType.STRATEGIC_MERGE, RELEASE);
+    }
+
+    /** Any change of a pod makes the kubelet look at its volumes. */
+    @Override
+    public void refreshSecrets(Pod pod, Instant now) {
+        patchUnlessGone(
+                pod,
+                PatchType.JSON_MERGE,
+                Json.write(Map.of(
+                        "metadata", Map.of("annotations", Map.of(Names.PREFIX + "secrets-wanted", now.toString())))));
     }
 
     @Override

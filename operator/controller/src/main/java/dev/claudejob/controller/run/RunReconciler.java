@@ -158,6 +158,9 @@ public final class RunReconciler implements ResourceReconciler<ClaudeRun> {
         boolean finished = status.phase().finished();
         for (Pod pod : services.caches().podsOf(run)) {
             var facts = new PodFacts(pod);
+            if (newlyRefused(run.status(), status) && !facts.ended()) {
+                services.api().refreshSecrets(pod, now);
+            }
             if (finished && ((ABANDONS_POD.contains(status.reason()) && !facts.ended()) || nothingToSee(run, status))) {
                 delete(facts);
             }
@@ -165,6 +168,13 @@ public final class RunReconciler implements ResourceReconciler<ClaudeRun> {
                 pods.release(pod);
             }
         }
+    }
+
+    /** The key may have been rotated a moment ago, and the sidecar waits only some seconds for the new one. */
+    private static boolean newlyRefused(RunStatus before, RunStatus after) {
+        return after.phase() == Phase.Waiting
+                && after.reason() == Reason.AuthenticationFailed
+                && !Objects.equals(before.retry(), after.retry());
     }
 
     /** A suite would otherwise leave thousands of pods behind. */

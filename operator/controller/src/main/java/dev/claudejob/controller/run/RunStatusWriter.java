@@ -21,6 +21,9 @@ record RunStatusWriter(Services services, RunMetrics metrics) {
     /** Totals change with every turn, and each change would cost two writes. */
     private static final long TOTALS_EVERY_SECONDS = 300;
 
+    /** The share by which the cost in status may lag. */
+    private static final double COST_STEP = 0.1;
+
     void write(ClaudeRun run, RunStatus fresh, Instant now) {
         RunStatus before = run.status();
         if (run.hasStoredStatus()
@@ -50,7 +53,8 @@ record RunStatusWriter(Services services, RunMetrics metrics) {
     }
 
     private static boolean totalsDue(Progress earlier, Progress later) {
-        return !earlier.cost().equals(later.cost())
+        return Math.abs(later.cost().usd() - earlier.cost().usd())
+                        > earlier.cost().usd() * COST_STEP
                 || (earlier.work().turns() == 0 && later.work().turns() > 0)
                 || later.work().worked().minus(earlier.work().worked()).toSeconds() >= TOTALS_EVERY_SECONDS;
     }

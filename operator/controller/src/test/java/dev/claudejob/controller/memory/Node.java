@@ -36,9 +36,11 @@ public final class Node {
             new Cost(0.01, Tokens.NONE),
             null,
             null,
+            null,
             null);
 
-    public static final Progress UNPAID = new Progress(1, Work.NONE, RetryStatus.NONE, Cost.NONE, null, null, null);
+    public static final Progress UNPAID =
+            new Progress(1, Work.NONE, RetryStatus.NONE, Cost.NONE, null, null, null, null);
 
     private static final Duration START = Duration.ofSeconds(2);
     private static final String RUNNING = """

@@ -126,6 +126,11 @@ final class OperatorProcess implements ApiServer {
     }
 
     @Override
+    public void refreshSecrets(Pod pod, Instant now) {
+        write(() -> server.edit(pod, live -> live.getMetadata().getAnnotations().put("refreshed", now.toString())));
+    }
+
+    @Override
     public void release(Pod pod) {
         server.get(Pod.class, pod.getMetadata().getName())
                 .ifPresent(_ -> write(() -> server.edit(pod, live -> {

@@ -201,7 +201,14 @@ class RunRulesTest {
 
     private static Report report(int attempts, int toolCalls, boolean settled) {
         var progress = new Progress(
-                attempts, Work.NONE.plus(Duration.ZERO, 0, toolCalls), RetryStatus.NONE, Cost.NONE, null, null, null);
+                attempts,
+                Work.NONE.plus(Duration.ZERO, 0, toolCalls),
+                RetryStatus.NONE,
+                Cost.NONE,
+                null,
+                null,
+                null,
+                null);
         return new Report(
                 1,
                 StatusSummary.of(Phase.Running, Reason.Working, "Working."),

@@ -27,9 +27,9 @@ public final class Backoff {
         return retries + leftMs / WORST_ERROR_SLEEP_MS;
     }
 
-    /** Whether a sleep after a 429 is too long to be the CLI's own choice, so that the server asked for it. */
-    public static boolean exceededBy(Duration sleep, long attempt) {
-        return sleep.toMillis()
-                > Math.min(WORST_FIRST_SLEEP_MS << Math.clamp(attempt - 1, 0, 20), WORST_CAPACITY_SLEEP_MS);
+    /** The longest that the CLI sleeps of its own accord after so many failures in a row. */
+    public static Duration worstSleep(long failures, long status) {
+        long capMs = status == 429 || status == 529 ? WORST_CAPACITY_SLEEP_MS : WORST_ERROR_SLEEP_MS;
+        return Duration.ofMillis(Math.min(WORST_FIRST_SLEEP_MS << Math.clamp(failures - 1, 0, 20), capMs));
     }
 }

@@ -1,6 +1,6 @@
 package dev.claudejob.core.status;
 
-/** Money and tokens, as the CLI reports them. */
+/** Money, and the tokens that it paid for. */
 public record Cost(double usd, Tokens tokens) {
     public static final Cost NONE = new Cost(0, Tokens.NONE);
 
@@ -15,5 +15,9 @@ public record Cost(double usd, Tokens tokens) {
 
     public Cost plus(Cost other) {
         return new Cost(usd + other.usd, tokens.plus(other.tokens));
+    }
+
+    public Cost beyond(Cost other) {
+        return new Cost(Math.max(0, usd - other.usd), tokens.beyond(other.tokens));
     }
 }

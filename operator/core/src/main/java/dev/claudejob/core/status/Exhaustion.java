@@ -15,7 +15,7 @@ public record Exhaustion(
         @JsonPropertyDescription("How long the run had waited in all.")
         long waitedSeconds,
 
-        @JsonPropertyDescription("When the usage limit resets, if the CLI said.")
+        @JsonPropertyDescription("When the usage limit resets, if the API said.")
         @JsonFormat(shape = JsonFormat.Shape.STRING)
         @Nullable
         Instant resetsAt) {

@@ -10,8 +10,9 @@ public record Progress(
         Cost cost,
         @Nullable String cliVersion,
         @Nullable String model,
-        @Nullable String commit) {
-    public static final Progress NONE = new Progress(0, Work.NONE, RetryStatus.NONE, Cost.NONE, null, null, null);
+        @Nullable String commit,
+        @Nullable Fallback fallback) {
+    public static final Progress NONE = new Progress(0, Work.NONE, RetryStatus.NONE, Cost.NONE, null, null, null, null);
 
     public boolean launched() {
         return attempts > 0;
@@ -19,6 +20,6 @@ public record Progress(
 
     /** The totals once nothing is about to be retried. */
     public Progress atRest() {
-        return new Progress(attempts, work, retry.withoutNextAttempt(), cost, cliVersion, model, commit);
+        return new Progress(attempts, work, retry.withoutNextAttempt(), cost, cliVersion, model, commit, fallback);
     }
 }

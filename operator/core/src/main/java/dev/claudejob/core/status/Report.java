@@ -85,7 +85,8 @@ public record Report(
         return !summary.equals(earlier.summary)
                 || !progress.retry().equals(earlier.progress.retry())
                 || progress.attempts() != earlier.progress.attempts()
-                || !Objects.equals(progress.commit(), earlier.progress.commit());
+                || !Objects.equals(progress.commit(), earlier.progress.commit())
+                || !Objects.equals(progress.fallback(), earlier.progress.fallback());
     }
 
     public String line() {

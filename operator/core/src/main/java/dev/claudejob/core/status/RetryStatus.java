@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record RetryStatus(
         @JsonPropertyDescription(
-                "Retries of the main agent and its subagents, without heartbeats. A lower bound: the CLI resends some requests silently.")
+                "Retries of the main agent and its subagents. On a cloud provider it is a lower bound, as the CLI resends some requests silently.")
         long count,
 
         @JsonPropertyDescription("Time spent waiting out faults. A sleep that is under way is added when it ends.")

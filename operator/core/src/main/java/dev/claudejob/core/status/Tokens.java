@@ -22,4 +22,13 @@ public record Tokens(
                 cacheRead + other.cacheRead,
                 cacheCreation + other.cacheCreation);
     }
+
+    /** Of each kind, how many more these are than the others. */
+    public Tokens beyond(Tokens other) {
+        return new Tokens(
+                Math.max(0, input - other.input),
+                Math.max(0, output - other.output),
+                Math.max(0, cacheRead - other.cacheRead),
+                Math.max(0, cacheCreation - other.cacheCreation));
+    }
 }

@@ -6,13 +6,13 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the CLI says about a failed request. Releases spread these fields over different lines, and any can be absent.
+ * What the API or the CLI says about a failed request. The CLI's releases spread these fields over different lines, and any can be absent.
  *
  * @param category the CLI's {@code error}
  * @param kind the CLI's {@code api_error}
  * @param code the server's error code
  * @param type the server's error type
- * @param text the CLI's own words, never the model's
+ * @param text the API's or the CLI's own words, never the model's
  */
 public record ApiError(
         long status, String category, String kind, String code, String type, Rejection rejection, String text) {
@@ -24,11 +24,19 @@ public record ApiError(
 
     /** No field marks a workspace's own limit, a tier's cap on old releases, a gateway's budget or paid long context. */
     private static final Pattern NO_MONEY = Pattern.compile(
-            "(?i)API usage limits|budget has been exceeded|extra usage is required|exceeded your current quota");
+            "(?i)credit balance is too low|API usage limits|budget has been exceeded|extra usage is required|exceeded your current quota");
 
     /** What is known of the limit behind a 429. */
     public record Rejection(@Nullable Instant resetsAt, boolean spendCap) {
         public static final Rejection NONE = new Rejection(null, false);
+
+        /** An ordinary usage limit can also say why extra usage is off, so that alone proves nothing. */
+        public static Rejection of(@Nullable Instant resetsAt, String limitType, String whyNoExtraUsage) {
+            return new Rejection(
+                    resetsAt,
+                    whyNoExtraUsage.equals("org_level_disabled_until")
+                            || (!whyNoExtraUsage.isEmpty() && (resetsAt == null || limitType.equals("overage"))));
+        }
     }
 
     public ApiError filledFrom(ApiError other) {

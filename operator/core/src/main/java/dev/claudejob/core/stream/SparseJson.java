@@ -38,7 +38,8 @@ final class SparseJson {
             usage_limit resets_at rate_limit_info status resetsAt rateLimitType overageDisabledReason api_error
             api_error_status api_error_code api_error_type api_error_params is_error result errors num_turns
             total_cost_usd modelUsage inputTokens outputTokens cacheReadInputTokens cacheCreationInputTokens
-            permission_denials subagent_stats failed killed system mcp_servers name stop_reason error_code""".split("\\s+")));
+            permission_denials subagent_stats failed killed system mcp_servers name stop_reason error_code
+            agent_id task_id task_type subagent_type""".split("\\s+")));
 
     private static final Set<String> WORDS =
             Set.of("type", "parent_tool_use_id", "message", "model", "content", "text", "refusal_retry", "result");

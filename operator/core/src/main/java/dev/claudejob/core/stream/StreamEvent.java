@@ -29,8 +29,21 @@ public sealed interface StreamEvent {
 
     record ToolResult(boolean fromSubagent) implements StreamEvent {}
 
-    /** The CLI sleeps before trying again, or repeats that it is sleeping. */
-    record Retry(ApiError error, long attempt, Duration delay, boolean fromSubagent) implements StreamEvent {}
+    /**
+     * The CLI sleeps before trying again, or repeats that it is sleeping.
+     *
+     * @param agent a subagent's id, or empty on a line of the top level
+     */
+    record Retry(ApiError error, long attempt, Duration delay, String agent) implements StreamEvent {
+        public boolean fromSubagent() {
+            return !agent.isEmpty();
+        }
+    }
+
+    record SubagentStarted(String id, String type) implements StreamEvent {}
+
+    /** A subagent or a background command is over, however it went. */
+    record TaskEnded(String id) implements StreamEvent {}
 
     /** The subscription's limit, sent just before the retry or the failure that it explains. */
     record Quota(ApiError.Rejection rejection) implements StreamEvent {}

@@ -14,6 +14,7 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the bytes of the CLI's stdout into events. Nothing in them is trusted. */
@@ -27,6 +28,7 @@ public final class StreamParser implements LineSplitter.Listener {
     private static final Set<String> SUBAGENT_TOOLS = Set.of("Agent", "Task");
     private static final Set<String> NO_ROOM = Set.of("ENOSPC", "EDQUOT");
     private static final Set<String> UNFINISHED = Set.of("max_tokens", "pause_turn");
+    private static final Pattern ID = Pattern.compile("[\\w@.:-]+");
     private static final String CLI_TIME = "2030-01-31T08:00:00.000Z";
     private static final long MAX_COUNT = 1_000_000_000_000L;
     private static final long MAX_EPOCH_SECONDS = 10_000_000_000L;
@@ -66,7 +68,10 @@ public final class StreamParser implements LineSplitter.Listener {
                         : new StreamEvent.Other();
             case "tool_progress" ->
                 line.has("subagent_retry")
-                        ? retry(line.path("subagent_retry"), "error_category", true)
+                        ? retry(
+                                line.path("subagent_retry"),
+                                "error_category",
+                                id(line.path("subagent_retry").path("agent_id")))
                         : new StreamEvent.Other();
             case "rate_limit_event" -> new StreamEvent.Quota(rejection(line.path("rate_limit_info")));
             case "result" -> result(line);
@@ -92,7 +97,12 @@ public final class StreamParser implements LineSplitter.Listener {
                 NO_ROOM.contains(line.path("error_code").asText())
                         ? new StreamEvent.WritesLost()
                         : new StreamEvent.Other();
-            case "api_retry" -> retry(line, "error", false);
+            case "api_retry" -> retry(line, "error", "");
+            case "task_started" ->
+                line.path("task_type").asText().equals("local_agent")
+                        ? new StreamEvent.SubagentStarted(id(line.path("task_id")), name(line.path("subagent_type")))
+                        : new StreamEvent.Other();
+            case "task_notification" -> new StreamEvent.TaskEnded(id(line.path("task_id")));
             case "permission_denied" -> new StreamEvent.Denied(name(line.path("tool_name")));
             case "background_tasks_changed" ->
                 new StreamEvent.BackgroundTasks(line.path("tasks").size());
@@ -115,12 +125,12 @@ public final class StreamParser implements LineSplitter.Listener {
                 : new StreamEvent.Other();
     }
 
-    private StreamEvent retry(JsonNode retry, String categoryField, boolean fromSubagent) {
+    private StreamEvent retry(JsonNode retry, String categoryField, String agent) {
         var rejection = new Rejection(epoch(retry.path("usage_limit").path("resets_at")), false);
         var error = new ApiError(
                 bounded(retry.path("error_status"), 599), name(retry.path(categoryField)), "", "", "", rejection, "");
         Duration delay = Duration.ofMillis(bounded(retry.path("retry_delay_ms"), Backoff.LONGEST_SLEEP.toMillis()));
-        return new StreamEvent.Retry(error, bounded(retry.path("attempt"), MAX_COUNT), delay, fromSubagent);
+        return new StreamEvent.Retry(error, bounded(retry.path("attempt"), MAX_COUNT), delay, agent);
     }
 
     private StreamEvent result(JsonNode line) {
@@ -186,14 +196,10 @@ public final class StreamParser implements LineSplitter.Listener {
         if (!info.path("status").asText().equals("rejected")) {
             return Rejection.NONE;
         }
-        Instant resetsAt = epoch(info.path("resetsAt"));
-        // An ordinary usage limit can also say why extra usage is off, so that field alone proves nothing.
-        String noExtraUsage = info.path("overageDisabledReason").asText("");
-        boolean spendCap = noExtraUsage.equals("org_level_disabled_until")
-                || (!noExtraUsage.isEmpty()
-                        && (resetsAt == null
-                                || info.path("rateLimitType").asText().equals("overage")));
-        return new Rejection(resetsAt, spendCap);
+        return Rejection.of(
+                epoch(info.path("resetsAt")),
+                info.path("rateLimitType").asText(),
+                info.path("overageDisabledReason").asText(""));
     }
 
     /** From modelUsage, which unlike usage covers subagents and has the same scope as the cost. */
@@ -224,6 +230,12 @@ public final class StreamParser implements LineSplitter.Listener {
             name[i] = Character.isISOControl(name[i]) || name[i] == '"' || name[i] == '\\' ? '?' : name[i];
         }
         return new String(name);
+    }
+
+    /** It may be quoted to the model. */
+    private String id(JsonNode value) {
+        String id = name(value);
+        return ID.matcher(id).matches() ? id : "unknown";
     }
 
     private static long bounded(JsonNode number, long max) {

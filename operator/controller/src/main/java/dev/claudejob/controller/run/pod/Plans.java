@@ -18,12 +18,15 @@ import dev.claudejob.core.budget.Budget;
 import dev.claudejob.core.budget.Window;
 import dev.claudejob.core.status.Progress;
 import dev.claudejob.core.supervise.plan.RunPlan;
+import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /** Turns a run into the plan that its sidecar follows. */
 public final class Plans {
@@ -60,6 +63,12 @@ public final class Plans {
                 run.getMetadata().getUid(),
                 run.getSpec().origin().purpose(),
                 cli,
+                new RunPlan.Access(
+                        Lists.orEmpty(spec.env()).stream()
+                                .map(EnvVar::getName)
+                                .collect(Collectors.toCollection(TreeSet::new)),
+                        spec.fallbackCredentialsSecret() != null,
+                        settings.prices()),
                 workspace(run, pod.inherited()),
                 new RunPlan.Transcript(
                         transcript.logged(), transcript.claimName() == null ? null : run.name() + ".jsonl"),

@@ -6,16 +6,16 @@ import dev.claudejob.api.job.JobSpec;
 import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.run.RunSpec;
 import dev.claudejob.api.suite.SuiteOrigin;
+import dev.claudejob.core.supervise.plan.Credential;
 import dev.claudejob.core.supervise.plan.PodLayout;
 import dev.claudejob.core.supervise.plan.RunPlan;
-import io.fabric8.kubernetes.api.model.EnvFromSource;
 import io.fabric8.kubernetes.api.model.EnvVar;
-import io.fabric8.kubernetes.api.model.SecretEnvSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The environment variables of the agent's container. */
@@ -25,7 +25,7 @@ final class PodEnvironment {
             "HOME", PodLayout.HOME,
             "DISABLE_UPDATES", "1",
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1",
-            // A background subagent reports no retries, and is killed ten minutes after the last turn.
+            // A background subagent is killed ten minutes after the last turn, even in a wait.
             "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS", "1",
             "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD", "1");
 
@@ -41,7 +41,9 @@ final class PodEnvironment {
 
     static List<EnvVar> agent(ClaudeRun run, RunPlan plan) {
         JobSpec spec = run.getSpec().template();
-        List<EnvVar> own = Lists.orEmpty(spec.env());
+        List<EnvVar> own = Lists.orEmpty(spec.env()).stream()
+                .filter(variable -> !Credential.isOne(variable.getName()))
+                .toList();
         Map<String, String> ours = new TreeMap<>(DEFAULTS);
         ours.putAll(identity(run));
         if (spec.timeZone() != null) {
@@ -59,13 +61,16 @@ final class PodEnvironment {
                 spec.claimName() == null
                         ? PodLayout.HOME + "/.claude"
                         : PodLayout.WORKSPACE + "/.claude/claudejob-" + plan.sessionId());
-        return Stream.concat(
+        return Stream.of(
+                        new PodCredentials(spec).placeholders(),
                         ours.entrySet().stream()
 
                                 // The kubelet expands $(NAME), and reads $$ as one $.
                                 .map(variable -> new EnvVar(
                                         variable.getKey(), variable.getValue().replace("$", "$$"), null)),
-                        Stream.concat(own.stream(), secretsToMask(spec).stream()))
+                        own.stream(),
+                        secretsToMask(own).stream())
+                .flatMap(Function.identity())
                 .toList();
     }
 
@@ -89,18 +94,9 @@ final class PodEnvironment {
         return names;
     }
 
-    static List<EnvFromSource> credentials(JobSpec spec) {
-        String name = spec.credentialsSecret();
-        if (name == null) {
-            return List.of();
-        }
-        var secret = new SecretEnvSource(name, null);
-        return List.of(new EnvFromSource(null, null, secret), new EnvFromSource(null, PodLayout.SECRET_PREFIX, secret));
-    }
-
-    private static List<EnvVar> secretsToMask(JobSpec spec) {
+    private static List<EnvVar> secretsToMask(List<EnvVar> own) {
         List<EnvVar> copies = new ArrayList<>();
-        for (EnvVar variable : Lists.orEmpty(spec.env())) {
+        for (EnvVar variable : own) {
             if (variable.getValueFrom() != null && variable.getValueFrom().getSecretKeyRef() != null) {
                 copies.add(
                         new EnvVar(PodLayout.SECRET_PREFIX + "_ENV_" + copies.size(), null, variable.getValueFrom()));

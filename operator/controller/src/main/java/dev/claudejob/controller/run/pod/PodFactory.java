@@ -124,7 +124,7 @@ public final class PodFactory {
         // What is written there shows in the pod's status unmasked, so it is not where scripts expect it.
         agent.setTerminationMessagePath("/dev/claudejob-unused");
         agent.setWorkingDir(PodLayout.WORKSPACE);
-        agent.setEnvFrom(PodEnvironment.credentials(spec));
+        agent.setEnvFrom(new PodCredentials(spec).agentSources());
         agent.setEnv(PodEnvironment.agent(run, plan));
         agent.setVolumeMounts(PodVolumes.agentMounts(spec));
         agent.setResources(agentResources(spec, settings));
@@ -139,7 +139,10 @@ public final class PodFactory {
         sidecar.setImage(settings.image());
         sidecar.setImagePullPolicy(settings.imagePullPolicy());
         sidecar.setCommand(List.of("claudejob-sidecar"));
-        sidecar.setEnv(settings.sidecarEnv());
+        var credentials = new PodCredentials(spec);
+        sidecar.setEnvFrom(credentials.sidecarSources());
+        sidecar.setEnv(Stream.concat(settings.sidecarEnv().stream(), credentials.sidecarVariables())
+                .toList());
         sidecar.setVolumeMounts(PodVolumes.sidecarMounts(spec));
         sidecar.setResources(settings.sidecarResources());
         sidecar.setSecurityContext(READ_ONLY);

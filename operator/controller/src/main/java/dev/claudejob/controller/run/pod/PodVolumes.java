@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.claudejob.api.Lists;
 import dev.claudejob.api.Names;
-import dev.claudejob.api.job.GitSpec;
 import dev.claudejob.api.job.JobSpec;
 import dev.claudejob.core.supervise.plan.PodLayout;
 import io.fabric8.kubernetes.api.model.Volume;
@@ -27,7 +26,6 @@ final class PodVolumes {
     private static final String TMP = "claudejob-tmp";
     private static final String WORKSPACE = "claudejob-workspace";
 
-    private static final String GIT_KEYS = "claudejob-git";
     private static final String TRANSCRIPTS = "claudejob-transcripts";
 
     private static final List<Volume> IN_EVERY_POD = List.of(
@@ -56,7 +54,7 @@ final class PodVolumes {
 
     static List<Volume> volumes(JobSpec spec) {
         List<Volume> volumes = new ArrayList<>(own(spec));
-        gitKeys(spec).forEach(volumes::add);
+        volumes.addAll(new PodCredentials(spec).volumes());
         volumes.addAll(IN_EVERY_POD);
         volumes.add(spec.claimName() == null ? emptyDir(WORKSPACE) : claim(WORKSPACE, spec.claimName()));
         if (transcriptVolume(spec).anyMatch(TRANSCRIPTS::equals)) {
@@ -77,13 +75,11 @@ final class PodVolumes {
                         mount(WORKSPACE, PodLayout.WORKSPACE, false))
                 .filter(mount ->
                         own.stream().noneMatch(other -> other.getMountPath().equals(mount.getMountPath())));
-        return Stream.of(ours, gitKeys(spec).map(keys -> mount(keys.getName(), PodLayout.GIT_KEYS, true)), own.stream())
-                .flatMap(Function.identity())
-                .toList();
+        return Stream.concat(ours, own.stream()).toList();
     }
 
     static List<VolumeMount> sidecarMounts(JobSpec spec) {
-        Stream<VolumeMount> secrets = Stream.concat(own(spec).stream(), gitKeys(spec))
+        Stream<VolumeMount> secrets = Stream.concat(own(spec).stream(), new PodCredentials(spec).volumes().stream())
                 .filter(PodVolumes::holdsSecret)
                 .map(volume -> mount(volume.getName(), PodLayout.SECRETS + "/" + volume.getName(), true));
         Stream<VolumeMount> ours = Stream.of(
@@ -96,16 +92,6 @@ final class PodVolumes {
         return Stream.of(ours, secrets, transcripts)
                 .flatMap(Function.identity())
                 .toList();
-    }
-
-    private static Stream<Volume> gitKeys(JobSpec spec) {
-        return Optional.ofNullable(spec.workspaceOptions().git()).map(GitSpec::secretName).stream()
-                .map(secret -> new VolumeBuilder()
-                        .withName(GIT_KEYS)
-                        .withNewSecret()
-                        .withSecretName(secret)
-                        .endSecret()
-                        .build());
     }
 
     /** A pod that lists one claim under two volumes never starts, so an existing volume is used again. */

@@ -1,5 +1,6 @@
 package dev.claudejob.core.supervise.decide;
 
+import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.StatusSummary;
 import dev.claudejob.core.supervise.plan.LaunchOrder;
 import dev.claudejob.core.supervise.state.Stop;
@@ -16,6 +17,9 @@ public sealed interface Action {
 
     /** Goes on as if the stopped CLI had reported its exit. */
     record AssumeExit() implements Action {}
+
+    /** Turns to the fallback credentials, and stops the CLI if it is running. */
+    record FallBack(Reason cause) implements Action {}
 
     record End(StatusSummary verdict) implements Action {}
 }

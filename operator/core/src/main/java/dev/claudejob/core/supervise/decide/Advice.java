@@ -8,10 +8,11 @@ import java.util.stream.Stream;
 final class Advice {
     private Advice() {}
 
-    static String on(Fault fault) {
+    /** @param secret the field that names the credentials in use */
+    static String on(Fault fault, String secret) {
         String words = fault.detail().toLowerCase(Locale.ROOT);
         return switch (fault.cause()) {
-            case AuthenticationFailed -> onCredentials(words);
+            case AuthenticationFailed -> onCredentials(words, secret);
             case SpendLimit -> {
                 if (words.contains("extra usage")) {
                     yield "turn on extra usage for the account, or use a model without long context";
@@ -27,12 +28,13 @@ final class Advice {
         };
     }
 
-    private static String onCredentials(String words) {
+    private static String onCredentials(String words, String secret) {
         if (mentions(words, "azure")) {
             return "check the Azure identity of pod.serviceAccountName: its federated credential, its role on the Foundry resource, and the pod's workload identity label";
         }
         if (mentions(words, "aws", "bedrock")) {
-            return "check the IAM role of pod.serviceAccountName, or the AWS keys in credentialsSecret, and that it may invoke the model on Bedrock";
+            return "check the IAM role of pod.serviceAccountName, or the AWS keys in %s, and that it may invoke the model on Bedrock"
+                    .formatted(secret);
         }
         return mentions(
                         words,
@@ -43,7 +45,7 @@ final class Advice {
                         "default credentials",
                         "refresh access token")
                 ? "check the Workload Identity binding of pod.serviceAccountName, its Vertex AI role, and ANTHROPIC_VERTEX_PROJECT_ID"
-                : "put a valid key or token in the Secret that credentialsSecret names";
+                : "put a valid key or token in the Secret that " + secret + " names";
     }
 
     private static String onRequest(String words) {

@@ -8,6 +8,7 @@ import dev.claudejob.core.status.StatusSummary;
 import dev.claudejob.core.supervise.plan.Purpose;
 import dev.claudejob.core.supervise.plan.RunPlan;
 import dev.claudejob.core.supervise.state.Exit;
+import dev.claudejob.core.supervise.state.RunState;
 import dev.claudejob.core.supervise.state.Stage;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,10 +18,13 @@ import java.util.Optional;
 final class CheckRules {
     private CheckRules() {}
 
-    static StatusSummary verdict(RunPlan plan, Exit exit) {
+    static StatusSummary verdict(RunPlan plan, RunState state, Exit exit) {
         if (exit.code() == 0) {
             return StatusSummary.of(
                     Phase.Succeeded, Reason.Completed, "The agent finished its work, and the check passed.");
+        }
+        if (state.totals().spending().blocked()) {
+            return Verdicts.costLimit(plan, state);
         }
         return exit.killedForMemory()
                 ? StatusSummary.outOfMemory(plan.cli().memoryLimit())

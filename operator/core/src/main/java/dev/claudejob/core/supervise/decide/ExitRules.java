@@ -12,6 +12,7 @@ import dev.claudejob.core.stream.StreamEvent.Outcome;
 import dev.claudejob.core.supervise.plan.LaunchOrder;
 import dev.claudejob.core.supervise.plan.Purpose;
 import dev.claudejob.core.supervise.plan.RunPlan;
+import dev.claudejob.core.supervise.state.Caller;
 import dev.claudejob.core.supervise.state.Exit;
 import dev.claudejob.core.supervise.state.Fault;
 import dev.claudejob.core.supervise.state.Launch;
@@ -20,9 +21,11 @@ import dev.claudejob.core.supervise.state.RunState;
 import dev.claudejob.core.supervise.state.RunTotals;
 import dev.claudejob.core.supervise.state.Stage;
 import dev.claudejob.core.supervise.state.Stop;
+import java.net.URL;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** What the end of a process means: a verdict, or a rest before the next launch. */
@@ -38,7 +41,8 @@ final class ExitRules {
     private ExitRules() {}
 
     static RunState apply(RunPlan plan, RunState before, Launch launch, Exit exit, Instant at) {
-        RunState next = conclude(plan, before, launch, exit, at);
+        RunState next =
+                conclude(plan, before, launch, exit, at).with(before.subagents().afterExit());
         Launch.Result result = launch.result();
         boolean brokeOff = launch.exchange().replyOpen()
                 && (result == null || result.outcome() == Outcome.API_ERROR || result.outcome() == Outcome.ABORTED);
@@ -51,7 +55,9 @@ final class ExitRules {
     private static RunState conclude(RunPlan plan, RunState before, Launch launch, Exit exit, Instant at) {
         Launch.Result result = launch.result();
         Stop stop = launch.stop();
-        boolean heldBack = stop != null && stop.heldBack();
+        // Old releases list no background tasks.
+        boolean heldBack =
+                stop != null && (stop.heldBack() || before.subagents().any());
         RunTotals totals = before.totals();
         RunState state = result == null || heldBack
                 ? before
@@ -111,8 +117,8 @@ final class ExitRules {
             case MCP_DOWN ->
                 setback(state, launch, Fault.of(Reason.SetupFailed, "it did not connect as the CLI started"), true, at);
             case TRY_NOW ->
-                state.with(new Stage.Resting(false)).with(state.waits().tryingAt(at));
-            case END_RUN, UNFIT, LINGERING, POD_STOPPING -> state.with(new Stage.Resting(false));
+                state.with(new Stage.Resting(false)).with(state.waits().cutShort(at));
+            case END_RUN, FALL_BACK, UNFIT, LINGERING, POD_STOPPING -> state.with(new Stage.Resting(false));
         };
     }
 
@@ -142,11 +148,12 @@ final class ExitRules {
         if (error.filtered() && plan.purpose() instanceof Purpose.SuiteCase) {
             return state.endedWith(Verdicts.refused(error.text()), null, at);
         }
-        Fault fault = Fault.of(error);
-        // A cloud may give a new pod its identity only after some seconds.
-        boolean mayMend = fault.cause() == Reason.AuthenticationFailed && fault.status() == 0;
-        if (fault.needsPerson() && !mayMend) {
-            return state.endedWith(Verdicts.needsPerson(fault), null, at);
+        if (state.totals().spending().blocked()) {
+            return state.endedWith(Verdicts.costLimit(plan, state), null, at);
+        }
+        Fault fault = lastWitnessed(state).map(Outage.Failure::fault).orElse(Fault.of(error));
+        if (fault.needsPerson() && !Supervisor.mayRefresh(fault) && !Supervisor.mayFallBack(plan, state, fault)) {
+            return state.endedWith(Verdicts.needsPerson(state, fault), null, at);
         }
         // Unlike an outage, a reply that breaks off costs money each time, so it spends an attempt.
         return setback(
@@ -177,12 +184,25 @@ final class ExitRules {
     private static RunState setback(RunState state, Launch launch, Fault fault, boolean newAttempt, Instant at) {
         Outage outage = state.waits().progressed() ? null : state.waits().latest();
         long seconds = Math.min(1L << (outage == null ? 0 : outage.relaunches().size()), LONGEST_REST.toSeconds());
-        Instant nextTry = Times.later(at.plusSeconds(seconds), requireNonNullElse(fault.notBefore(), at));
+        Instant nextTry = Times.later(at.plusSeconds(seconds), requireNonNullElse(fault.resetsAt(), at));
         if (fault.needsPerson() && outage != null && outage.needsPerson()) {
             nextTry = Times.earlier(nextTry, Times.later(at, outage.since().plus(Supervisor.CREDENTIAL_PATIENCE)));
         }
+        Optional<Outage.Failure> witnessed =
+                lastWitnessed(state).filter(told -> told.fault().equals(fault));
         var failure = new Outage.Failure(
-                fault, Times.earlier(launch.activity().workingSince(), at), at, nextTry, Outage.Retrier.SIDECAR);
+                witnessed.map(Outage.Failure::caller).orElse(Caller.UNSEEN),
+                fault,
+                witnessed
+                        .map(Outage.Failure::triedAt)
+                        .orElse(Times.earlier(launch.activity().workingSince(), at)),
+                at,
+                nextTry,
+                Outage.Retrier.SIDECAR);
         return state.with(new Stage.Resting(newAttempt)).with(state.waits().failed(failure));
+    }
+
+    private static Optional<Outage.Failure> lastWitnessed(RunState state) {
+        return state.waits().of(Caller.MAIN);
     }
 }

@@ -10,7 +10,7 @@ import dev.claudejob.core.supervise.plan.Purpose;
 import dev.claudejob.core.supervise.plan.RunPlan;
 import dev.claudejob.core.supervise.state.Outage;
 import dev.claudejob.core.supervise.state.RunState;
-import dev.claudejob.core.supervise.state.Waits;
+import dev.claudejob.core.supervise.state.Waited;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -28,16 +28,18 @@ record LastTry(Instant at, Limit limit) {
         Instant slackEnd = plan.window().slackEnd(state.totals().work().worked());
         Instant withGrace = Times.later(slackEnd, requireNonNullElse(outage.graceEnd(), slackEnd));
         var bySlack = new LastTry(Times.earlier(withGrace, latestPossible(plan.window())), Limit.Slack);
-        Waits.Waited waited = state.waits().waited();
-        return switch (outage.cause()) {
-            case UsageLimit ->
-                bySlack.orSooner(
-                        outage, plan.limits().maxUsageLimitWait(), waited.onUsageLimits(), Limit.MaxUsageLimitWait);
-            case Overloaded, RateLimited, ServerError, NetworkError ->
-                bySlack.orSooner(outage, plan.limits().maxOverloadWait(), waited.onOthers(), Limit.MaxOverloadWait)
-                        .orSooner(outage, yieldsAfter(plan, state, outage), waited.onOthers(), Limit.CaseTimeout);
-            default -> bySlack;
-        };
+        Waited waited = state.waits().waited();
+        if (outage.cause() == Reason.UsageLimit) {
+            return bySlack.orSooner(
+                    waited.until().minus(waited.onUsageLimits()),
+                    plan.limits().maxUsageLimitWait(),
+                    Limit.MaxUsageLimitWait);
+        }
+        Instant start = waited.until().minus(waited.onOthers());
+        return outage.last().fault().outage()
+                ? bySlack.orSooner(start, plan.limits().maxOverloadWait(), Limit.MaxOverloadWait)
+                        .orSooner(start, yieldsAfter(plan, state, outage), Limit.CaseTimeout)
+                : bySlack;
     }
 
     /**
@@ -53,16 +55,13 @@ record LastTry(Instant at, Limit limit) {
 
     /** Whether it has been made, or would come before the fault can end. Every fault is retried at least once. */
     boolean spent(Outage outage) {
-        Instant notBefore = outage.last().fault().notBefore();
-        return (notBefore != null && notBefore.isAfter(at))
+        Instant resetsAt = outage.last().fault().resetsAt();
+        return (resetsAt != null && resetsAt.isAfter(at))
                 || (outage.failures() > 1 && Times.reached(outage.last().triedAt(), at));
     }
 
-    private LastTry orSooner(Outage outage, @Nullable Duration allowed, Duration waited, Limit other) {
-        if (allowed == null) {
-            return this;
-        }
-        Instant end = outage.last().at().plus(allowed).minus(waited);
-        return end.isBefore(at) ? new LastTry(end, other) : this;
+    /** @param start when the waits that count against the limit would have begun, had they come in one piece */
+    private LastTry orSooner(Instant start, @Nullable Duration allowed, Limit other) {
+        return allowed != null && start.plus(allowed).isBefore(at) ? new LastTry(start.plus(allowed), other) : this;
     }
 }

@@ -17,7 +17,7 @@ import java.util.Map;
 
 /** What the next launch of the CLI is given, out of what the run has left. */
 final class LaunchRules {
-    /** So that a subagent, which the sidecar cannot resume, outlives a blip late in the run. */
+    /** So that a subagent outlives a blip late in the run. */
     private static final Duration LEAST_SLACK_ON_RELAUNCH = Duration.ofSeconds(30);
 
     private LaunchRules() {}
@@ -34,10 +34,7 @@ final class LaunchRules {
         boolean capped = plan.cli().version().hasWaitCaps();
         Map<String, String> variables = switch (mode) {
             case NORMAL -> capped ? budget.variables() : Budget.variables(true, 0, 0, budget.maxRetries());
-            case UNCAPPED -> Budget.variables(true, 0, 0, budget.maxRetries());
-            case LAST_WORD, NO_RETRY -> capped ? Budget.variables(true, 1, 1, 0) : Budget.variables(false, 0, 0, 0);
-            case FAIL_FAST ->
-                capped ? Budget.variables(true, 1, 1, budget.maxRetries()) : Budget.variables(false, 0, 0, 0);
+            case LAST_WORD, PROBE -> capped ? Budget.variables(true, 1, 1, 0) : Budget.variables(false, 0, 0, 0);
         };
         // Until the model has answered there is nothing to keep, and the CLI may not have saved the prompt yet.
         boolean answeredHere = work.turns() > plan.inherited().work().turns() || work.mayHaveRunTools();
@@ -52,6 +49,7 @@ final class LaunchRules {
                 mode,
                 plan.resume() || answeredHere,
                 outage != null && outage.cause() == Reason.OutOfMemory,
+                state.subagents().interrupted(),
                 variables,
                 maxCost == null ? null : maxCost - totals.cost().usd(),
                 turnsLeft);

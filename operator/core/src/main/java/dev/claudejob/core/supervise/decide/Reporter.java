@@ -8,12 +8,12 @@ import dev.claudejob.core.status.Progress;
 import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.Report;
 import dev.claudejob.core.status.StatusSummary;
-import dev.claudejob.core.supervise.plan.LaunchOrder;
 import dev.claudejob.core.supervise.plan.RunPlan;
 import dev.claudejob.core.supervise.state.Outage;
 import dev.claudejob.core.supervise.state.RunState;
 import dev.claudejob.core.supervise.state.RunTotals;
 import dev.claudejob.core.supervise.state.Stage;
+import dev.claudejob.core.supervise.state.Waited;
 import java.time.Duration;
 import java.time.Instant;
 
@@ -28,14 +28,7 @@ public final class Reporter {
     public static Report report(RunPlan plan, RunState state, Instant now) {
         Instant asOf = requireNonNullElse(state.settledAt(), now);
         Outage outage = state.ended() ? null : state.waits().ongoing();
-        // Until that launch has told a usage limit from a rate limit, naming either could be wrong.
-        boolean askingWhy = state.order()
-                        .filter(order -> order.mode() == LaunchOrder.Mode.UNCAPPED)
-                        .isPresent()
-                && outage != null
-                && outage.last().by() == Outage.Retrier.SIDECAR;
         Instant nextTry = outage != null
-                        && !askingWhy
                         && asOf.isBefore(outage.last().nextTry().plus(QUICK_FAILURE))
                 ? Times.wholeSeconds(Supervisor.nextTry(plan, state, outage).plusMillis(999))
                 : null;
@@ -50,23 +43,29 @@ public final class Reporter {
                         : StatusSummary.of(
                                 Phase.Running,
                                 Reason.Working,
-                                outage == null
-                                        ? "The agent is working."
-                                        : "Trying again; the API has not answered yet.");
+                                outage == null ? working(state) : "Trying again; the API has not answered yet.");
         };
         // A sleep counts once it is over: a total that grew meanwhile would cost the API server a write for each line.
-        Instant countedUntil =
-                outage != null && state.settledAt() == null ? outage.last().at() : asOf;
+        Waited waited = state.settledAt() == null
+                ? state.waits().waited()
+                : state.waits().waitedUntil(asOf);
         RunTotals totals = state.totals();
         var progress = new Progress(
                 totals.attempts(),
                 totals.work(),
-                state.waits().status(countedUntil, nextTry),
+                state.waits().status(waited, nextTry),
                 totals.cost(),
                 totals.cliVersion(),
                 totals.model(),
-                totals.commit());
+                totals.commit(),
+                totals.fallback());
         return new Report(0, summary, progress, state.answer(), state.settledAt());
+    }
+
+    private static String working(RunState state) {
+        return state.totals().fallback() == null
+                ? "The agent is working."
+                : "The agent is working, on the fallback credentials.";
     }
 
     private static StatusSummary waiting(RunPlan plan, RunState state, Outage outage, Instant nextTry) {

@@ -8,12 +8,14 @@ import dev.claudejob.core.stream.ApiError;
 import dev.claudejob.core.stream.StreamEvent;
 import dev.claudejob.core.supervise.plan.Purpose;
 import dev.claudejob.core.supervise.plan.RunPlan;
+import dev.claudejob.core.supervise.state.Caller;
 import dev.claudejob.core.supervise.state.Fault;
 import dev.claudejob.core.supervise.state.Launch;
 import dev.claudejob.core.supervise.state.Outage;
 import dev.claudejob.core.supervise.state.RunState;
 import dev.claudejob.core.supervise.state.RunTotals;
 import dev.claudejob.core.supervise.state.Stop;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 
@@ -48,9 +50,20 @@ final class StreamRules {
             // During an outage a tool result is a subagent that gave up or was stopped, which is no work.
             case StreamEvent.ToolResult _ ->
                 state.waits().open() || launch.stop() != null ? state : worked(state, launch, 0, 0, at);
-            case StreamEvent.Retry retry -> launch.stop() != null ? state : retrying(plan, state, launch, retry, at);
+            case StreamEvent.Retry retry -> launch.stop() != null ? state : retrying(state, launch, retry, at);
+            case StreamEvent.SubagentStarted(String id, String type) ->
+                state.with(state.subagents().started(id, type));
+            // One that our own signal has ended is to be continued.
+            case StreamEvent.TaskEnded(String id) ->
+                launch.stop() != null
+                        ? state
+                        : RelayRules.changed(
+                                state.with(state.subagents().ended(id)),
+                                launch,
+                                state.waits().released(caller -> caller.agent().equals(id), at),
+                                at);
             case StreamEvent.Quota(ApiError.Rejection rejection) ->
-                state.with(launch.with(launch.exchange().failing(ApiError.NONE.filledFrom(rejection), 0)));
+                state.with(launch.with(launch.exchange().failing(ApiError.NONE.filledFrom(rejection))));
             case StreamEvent.GaveUp(ApiError error) -> state.with(learning(launch, error));
             case StreamEvent.Denied(String tool) ->
                 state.with(totals.with(totals.work().plusFailures(List.of(tool), 0)));
@@ -96,54 +109,61 @@ final class StreamRules {
         boolean newTurn = !reply.fromSubagent()
                 && !launch.exchange().replyOpen()
                 && !reply.messageId().equals(launch.exchange().messageId());
-        Launch answered = launch.with(launch.exchange().replied(reply));
+        Launch answered = launch.with(launch.exchange().replied(reply))
+                .with(launch.requests().withUnannounced(0));
+        RunState after = state.with(state.waits().answered(at, reply.toolCalls() > 0 || reply.fromSubagent()));
         RunState next = worked(
-                        state,
-                        reply.fromSubagent() ? answered : answered.withResult(null),
-                        newTurn ? 1 : 0,
-                        reply.toolCalls(),
-                        at)
-                .with(state.waits().answered(at, reply.toolCalls() > 0 || reply.fromSubagent()));
+                after,
+                reply.fromSubagent() ? answered : answered.withResult(null),
+                newTurn ? 1 : 0,
+                reply.toolCalls(),
+                at);
         return reply.fromSubagent()
                 ? next
-                : next.with(next.totals().using(next.totals().cliVersion(), reply.model()));
+                : next.with(next.totals().using(next.totals().cliVersion(), reply.model()))
+                        .with(next.subagents().afterMainReply());
     }
 
-    /** Time counts as work only once it has led to something, so failed tries and hangs never do. */
+    /** Time counts as work only once it has led to something and while no agent waits, so failed tries and hangs never do. */
     private static RunState worked(RunState state, Launch launch, long turns, long toolCalls, Instant at) {
-        Work work = state.totals().work().plus(Times.elapsed(launch.activity().workingSince(), at), turns, toolCalls);
+        Duration time = state.waits().open()
+                ? Duration.ZERO
+                : Times.elapsed(launch.activity().workingSince(), at);
+        Work work = state.totals().work().plus(time, turns, toolCalls);
         return state.with(launch.with(launch.activity().workingFrom(at)))
                 .with(state.totals().with(work));
     }
 
-    private static RunState retrying(RunPlan plan, RunState state, Launch launch, StreamEvent.Retry retry, Instant at) {
+    private static RunState retrying(RunState state, Launch launch, StreamEvent.Retry retry, Instant at) {
         Instant nextTry = at.plus(retry.delay());
         Launch sleeping = launch.with(launch.activity().sleeping(retry, nextTry));
         if (launch.activity().sleeps().repeatedBy(retry)) {
             return state.with(sleeping).with(state.waits().stillSleeping(at, nextTry));
         }
-        long status = retry.error().status();
+        var caller = new Caller(retry.agent(), false);
+        long unannounced = launch.requests().unannounced();
+        if (unannounced > 0 || state.waits().of(caller).isPresent()) {
+            // The relay has seen the failure, so the line adds only the length of the sleep.
+            Launch told = sleeping.with(launch.requests().withUnannounced(unannounced - 1));
+            return state.with(told).with(state.waits().trying(caller, nextTry));
+        }
         // The quota line explains this one failure: the next may be a plain 429.
-        Launch.Exchange exchange = launch.exchange()
-                .failing(
-                        ApiError.NONE,
-                        status == 429 || status == 529 ? retry.delay().toMillis() : 0);
-        long capMs = launch.order().maxWaitMs();
-        boolean cutByCap = capMs > 0 && exchange.cappedSleepMs() >= capMs;
-        ApiError error = status == 429
+        ApiError error = retry.error().status() == 429
                 ? retry.error().filledFrom(launch.exchange().error().rejection())
                 : retry.error();
         var failure = new Outage.Failure(
-                Fault.of(retry, error, plan.cli().version(), cutByCap, at),
+                Caller.UNSEEN,
+                Fault.of(error),
                 Times.earlier(launch.activity().workingSince(), at),
                 at,
                 nextTry,
-                retry.fromSubagent() ? Outage.Retrier.SUBAGENT : Outage.Retrier.MAIN_AGENT);
-        return state.with(sleeping.with(exchange)).with(state.waits().failed(failure));
+                Outage.Retrier.CLI);
+        return state.with(sleeping.with(launch.exchange().failing(ApiError.NONE)))
+                .with(state.waits().failed(failure));
     }
 
     private static RunState concluded(RunPlan plan, RunState state, Launch launch, StreamEvent.Result result) {
-        RunTotals totals = state.totals().reported(result.cost());
+        RunTotals totals = state.totals().with(state.totals().spending().reported(result.cost()));
         RunState next = state.with(totals.with(totals.work().plusFailures(result.deniedTools(), 0)));
         // A result that was complete before our signal stands, whatever the signal makes the CLI print.
         if (launch.stop() != null && launch.result() != null) {
@@ -165,6 +185,6 @@ final class StreamRules {
 
     private static Launch learning(Launch launch, ApiError error) {
         return launch.with(
-                launch.exchange().failing(error.filledFrom(launch.exchange().error()), 0));
+                launch.exchange().failing(error.filledFrom(launch.exchange().error())));
     }
 }

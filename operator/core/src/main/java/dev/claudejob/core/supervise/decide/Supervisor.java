@@ -25,6 +25,9 @@ public final class Supervisor {
     /** Lets a key helper or a cloud credential refresh itself. */
     static final Duration CREDENTIAL_PATIENCE = Duration.ofSeconds(15);
 
+    /** Lets a CLI that gives up, or finds a way round, do so by itself. */
+    private static final Duration MOMENT = Duration.ofSeconds(3);
+
     /** After this long, failures that do not say their cause are asked for it. */
     private static final Duration SUSPICION = Duration.ofSeconds(20);
 
@@ -33,7 +36,7 @@ public final class Supervisor {
     /** A try that the CLI will make this soon is not worth a restart. */
     private static final Duration SOON = Duration.ofSeconds(2);
 
-    /** A restart loses a subagent's context, so its own next try is worth a longer wait. */
+    /** Some kinds of subagent cannot be continued, so their own next try is worth a longer wait. */
     private static final Duration SOON_FOR_SUBAGENT = Duration.ofSeconds(45);
 
     private Supervisor() {}
@@ -64,10 +67,15 @@ public final class Supervisor {
         Outage outage = state.waits().ongoing();
         Mode mode = outage == null ? Mode.NORMAL : modeFor(plan, state, outage, now);
         LaunchOrder order = LaunchRules.next(plan, state, mode, now);
-        Optional<StatusSummary> verdict = Verdicts.nothingLeftToSpend(plan, state, order)
-                .or(() -> outage == null ? Optional.empty() : hopeless(plan, state, outage, now))
-                .or(() -> newAttempt && outage != null ? outOfAttempts(plan, state, outage, now) : Optional.empty())
-                .or(() -> tooLate(plan, state, now));
+        Optional<StatusSummary> givingUp = outage == null
+                ? Optional.empty()
+                : hopeless(plan, state, outage, now)
+                        .or(() -> newAttempt ? outOfAttempts(plan, state, outage, now) : Optional.empty());
+        Optional<StatusSummary> spent = Verdicts.nothingLeftToSpend(plan, state, order);
+        if (spent.isEmpty() && outage != null && givingUp.isPresent() && fallsBack(plan, state, outage, now)) {
+            return new Action.FallBack(outage.cause());
+        }
+        Optional<StatusSummary> verdict = spent.or(() -> givingUp).or(() -> tooLate(plan, state, now));
         if (verdict.isPresent()) {
             return new Action.End(verdict.get());
         }
@@ -79,12 +87,19 @@ public final class Supervisor {
 
     private static Action whileRunning(RunPlan plan, RunState state, Launch launch, Instant now) {
         Duration silence = Times.elapsed(launch.activity().quietSince(), now);
-        boolean lastWordSaid = launch.result() != null && launch.activity().backgroundTasks() == 0;
+        boolean lastWordSaid = launch.result() != null
+                && launch.activity().backgroundTasks() == 0
+                && !state.subagents().any();
         if (lastWordSaid && silence.compareTo(EXIT_PATIENCE) >= 0) {
             return new Action.Interrupt(Stop.Why.LINGERING, null);
         }
         if (Times.reached(now, plan.window().stopTime())) {
             return new Action.Interrupt(Stop.Why.END_RUN, Verdicts.outOfTime(plan, state, now));
+        }
+        if (state.totals().spending().blocked()
+                && !lastWordSaid
+                && launch.requests().open().isEmpty()) {
+            return new Action.Interrupt(Stop.Why.END_RUN, Verdicts.costLimit(plan, state));
         }
         if (plan.purpose() instanceof Purpose.SuiteCase(Duration caseTimeout)
                 && !lastWordSaid
@@ -109,23 +124,51 @@ public final class Supervisor {
     }
 
     private static Action whileSleeping(RunPlan plan, RunState state, Launch launch, Outage outage, Instant now) {
+        Instant lastTry = LastTry.of(plan, state, outage).at();
+        if (replyUnderWay(state, launch, lastTry)) {
+            return WAIT;
+        }
         Optional<StatusSummary> verdict = hopeless(plan, state, outage, now);
         if (verdict.isPresent()) {
-            return new Action.Interrupt(Stop.Why.END_RUN, verdict.get());
+            return fallsBack(plan, state, outage, now)
+                    ? new Action.FallBack(outage.cause())
+                    : new Action.Interrupt(Stop.Why.END_RUN, verdict.get());
         }
         Instant ownTry = outage.last().nextTry();
-        Instant lastTry = LastTry.of(plan, state, outage).at();
-        boolean subagentWorked = launch.exchange().subagentRanTools();
+        boolean irreplaceable = state.subagents().irreplaceable();
         Instant soonEnough = Times.later(
                 now.plus(SOON),
                 Times.earlier(
-                        lastTry.plus(subagentWorked ? SOON_FOR_SUBAGENT : SOON),
-                        LastTry.latestPossible(plan.window())));
+                        lastTry.plus(irreplaceable ? SOON_FOR_SUBAGENT : SOON), LastTry.latestPossible(plan.window())));
         boolean lastTryDue = Times.reached(now, lastTry)
                 && (ownTry.isAfter(soonEnough)
                         || LastTry.of(plan, state, outage).spent(outage));
-        boolean probeDue = probe(outage, now).isPresent() && !subagentWorked && ownTry.isAfter(now.plus(SOON));
+        boolean probeDue = probeDue(outage, now) && !irreplaceable && ownTry.isAfter(now.plus(SOON));
         return lastTryDue || probeDue ? new Action.Interrupt(Stop.Why.TRY_NOW, null) : WAIT;
+    }
+
+    /** Another agent's reply is being paid for, so one that was asked for in time may end. */
+    private static boolean replyUnderWay(RunState state, Launch launch, Instant lastTry) {
+        return launch.requests().open().stream()
+                .anyMatch(request -> request.since().isBefore(lastTry)
+                        && !request.caller().aside()
+                        && state.waits().of(request.caller()).isEmpty());
+    }
+
+    /** A suite's case that only yields its turn has not failed, and a launch needs a moment to be answered. */
+    private static boolean fallsBack(RunPlan plan, RunState state, Outage outage, Instant now) {
+        return mayFallBack(plan, state, outage.last().fault())
+                && (outage.needsPerson() || LastTry.of(plan, state, outage).limit() != Exhaustion.Limit.CaseTimeout)
+                && now.isBefore(plan.window().stopTime().minus(SOON));
+    }
+
+    static boolean mayFallBack(RunPlan plan, RunState state, Fault fault) {
+        return plan.access().fallback() && state.totals().fallback() == null && fault.boundToAccount();
+    }
+
+    /** A key may be in the middle of its rotation, and a cloud may give a new pod its identity only after some seconds. */
+    static boolean mayRefresh(Fault fault) {
+        return fault.cause() == Reason.AuthenticationFailed && (fault.status() == 0 || fault.status() == 401);
     }
 
     /** The launcher kills within seconds. If even that shows no exit, the outcome must still be recorded in time. */
@@ -157,16 +200,28 @@ public final class Supervisor {
     private static Optional<StatusSummary> hopeless(RunPlan plan, RunState state, Outage outage, Instant now) {
         LastTry lastTry = LastTry.of(plan, state, outage);
         if (outage.needsPerson()) {
-            Duration patience = awaitsWords(outage) ? SUSPICION.multipliedBy(2) : CREDENTIAL_PATIENCE;
+
             // The sidecar makes one more try as the patience ends.
             Instant asOf =
                     outage.last().by() == Outage.Retrier.SIDECAR ? outage.last().at() : now;
-            boolean persists = Times.reached(asOf, outage.since().plus(patience)) || lastTry.spent(outage);
-            return persists ? Optional.of(Verdicts.needsPerson(outage.last().fault())) : Optional.empty();
+            boolean persists =
+                    Times.reached(asOf, outage.since().plus(patience(plan, state, outage))) || lastTry.spent(outage);
+            return persists
+                    ? Optional.of(Verdicts.needsPerson(state, outage.last().fault()))
+                    : Optional.empty();
         }
         return lastTry.spent(outage) && !owesLastWord(plan, state, outage, now)
                 ? Optional.of(Verdicts.exhausted(state, outage, lastTry.limit(), now))
                 : Optional.empty();
+    }
+
+    private static Duration patience(RunPlan plan, RunState state, Outage outage) {
+        Fault fault = outage.last().fault();
+        if (mayRefresh(fault)) {
+            return awaitsWords(outage) ? SUSPICION.multipliedBy(2) : CREDENTIAL_PATIENCE;
+        }
+        // A subagent that gave up meanwhile could not be continued on the fallback.
+        return mayFallBack(plan, state, fault) ? Duration.ZERO : MOMENT;
     }
 
     /** The CLI names the cloud whose credentials it lacks only when it gives up. */
@@ -197,42 +252,27 @@ public final class Supervisor {
         if (owesLastWord(plan, state, outage, now)) {
             return Mode.LAST_WORD;
         }
-        if (outage.needsPerson()) {
-            return Mode.NO_RETRY;
-        }
-        Optional<Mode> probe = probe(outage, now);
-        if (probe.isPresent()) {
-            return probe.get();
-        }
-        // With an API key, a usage limit beyond the CLI's cap ends the process just as a plain 429 would.
-        boolean mayHideReset = outage.last().fault().status() == 429
-                && outage.last().fault().notBefore() == null
-                && outage.last().by() == Outage.Retrier.SIDECAR
-                && plan.cli().version().hasWaitCaps();
-        return mayHideReset && !outage.relaunches().contains(Mode.UNCAPPED) ? Mode.UNCAPPED : Mode.NORMAL;
+        boolean unseenRefusal = outage.needsPerson() && outage.last().fault().status() == 0;
+        return unseenRefusal || probeDue(outage, now) ? Mode.PROBE : Mode.NORMAL;
     }
 
     private static boolean owesLastWord(RunPlan plan, RunState state, Outage outage, Instant now) {
         return plan.cli().telemetry() != null
                 && outage.cause().kind() == Reason.Kind.Outage
-                && outage.last().by() != Outage.Retrier.SIDECAR
-                && outage.last().fault().notBefore() == null
+                && outage.last().by() == Outage.Retrier.CLI
+                && outage.last().fault().resetsAt() == null
                 && !outage.relaunches().contains(Mode.LAST_WORD)
                 && Times.reached(now, LastTry.of(plan, state, outage).at())
                 && now.isBefore(plan.window().stopTime().minus(SOON));
     }
 
-    /** The CLI's retries do not tell a spend cap from a rate limit, nor a wrong cloud identity from a network fault. */
-    private static Optional<Mode> probe(Outage outage, Instant now) {
+    /** The relay always has words for a fault, so only a cloud provider's can be without. */
+    private static boolean probeDue(Outage outage, Instant now) {
         Fault fault = outage.last().fault();
-        Mode mode = switch (fault.cause()) {
-            case RateLimited -> fault.paced() ? null : Mode.FAIL_FAST;
-            case NetworkError -> fault.detail().isEmpty() ? Mode.NO_RETRY : null;
-            case AuthenticationFailed -> awaitsWords(outage) ? Mode.NO_RETRY : null;
-            default -> null;
-        };
-        return Optional.ofNullable(mode)
-                .filter(probe -> !outage.relaunches().contains(probe))
-                .filter(_ -> Times.reached(now, outage.since().plus(SUSPICION)));
+        return (awaitsWords(outage)
+                        || (fault.cause() == Reason.NetworkError
+                                && fault.detail().isEmpty()))
+                && !outage.relaunches().contains(Mode.PROBE)
+                && Times.reached(now, outage.since().plus(SUSPICION));
     }
 }

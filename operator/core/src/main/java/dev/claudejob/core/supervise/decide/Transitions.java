@@ -1,11 +1,15 @@
 package dev.claudejob.core.supervise.decide;
 
+import dev.claudejob.core.Times;
+import dev.claudejob.core.status.Fallback;
+import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.StatusSummary;
 import dev.claudejob.core.stream.StreamEvent;
 import dev.claudejob.core.supervise.plan.LaunchOrder;
 import dev.claudejob.core.supervise.plan.RunPlan;
 import dev.claudejob.core.supervise.state.Exit;
 import dev.claudejob.core.supervise.state.Launch;
+import dev.claudejob.core.supervise.state.RelayEvent;
 import dev.claudejob.core.supervise.state.RunState;
 import dev.claudejob.core.supervise.state.Stage;
 import dev.claudejob.core.supervise.state.Stop;
@@ -21,6 +25,10 @@ public final class Transitions {
                 : state;
     }
 
+    public static RunState afterRelay(RunState state, RelayEvent event, Instant at) {
+        return RelayRules.apply(state, event, at);
+    }
+
     /** Call only once the process's whole stream has been read. */
     public static RunState afterExit(RunState state, RunPlan plan, Exit exit, Instant at) {
         return state.stage() instanceof Stage.Live(Launch launch)
@@ -30,7 +38,7 @@ public final class Transitions {
 
     public static RunState afterCheck(RunState state, RunPlan plan, Exit exit, Instant at) {
         return state.stage() instanceof Stage.Checking checking
-                ? state.endedWith(CheckRules.verdict(plan, exit), checking.answer(), at)
+                ? state.endedWith(CheckRules.verdict(plan, state, exit), checking.answer(), at)
                 : state;
     }
 
@@ -43,6 +51,13 @@ public final class Transitions {
                 state.stage() instanceof Stage.Live(Launch launch)
                         ? state.with(launch.stopped(why, verdict, at))
                         : state;
+            case Action.FallBack(Reason cause) ->
+                state.with(
+                                state.stage() instanceof Stage.Live(Launch launch)
+                                        ? new Stage.Live(launch.stopped(Stop.Why.FALL_BACK, null, at))
+                                        : new Stage.Resting(false))
+                        .with(state.totals().with(new Fallback(cause, Times.wholeSeconds(at))))
+                        .with(state.waits().leftBehind(at));
             case Action.Start(LaunchOrder order) -> {
                 boolean newAttempt = state.stage() instanceof Stage.Resting(boolean counts) && counts;
                 boolean costContinues = order.resume() && plan.cli().version().reportsCumulativeCost();

@@ -46,9 +46,9 @@ final class Verdicts {
         return StatusSummary.of(Phase.Succeeded, Reason.Completed, "The agent finished its work.");
     }
 
-    static StatusSummary needsPerson(Fault fault) {
-
-        return StatusSummary.failed(fault.cause(), "%s; %s.".formatted(describe(fault), Advice.on(fault)));
+    static StatusSummary needsPerson(RunState state, Fault fault) {
+        String secret = state.totals().fallback() == null ? "credentialsSecret" : "fallbackCredentialsSecret";
+        return StatusSummary.failed(fault.cause(), "%s; %s.".formatted(describe(fault), Advice.on(fault, secret)));
     }
 
     static StatusSummary exhausted(RunState state, Outage outage, Exhaustion.Limit limit, Instant now) {
@@ -71,7 +71,9 @@ final class Verdicts {
                 "all %d attempts are used; raise retry.maxAttempts%s"
                         .formatted(
                                 state.totals().attempts(),
-                                fault.cause() == Reason.Hung ? ", or limits.idleTimeout if the work is only slow" : "");
+                                fault.cause() == Reason.Hung && !fault.stall()
+                                        ? ", or limits.idleTimeout if the work is only slow"
+                                        : "");
         };
         return new StatusSummary(
                 Phase.Failed,
@@ -94,7 +96,7 @@ final class Verdicts {
                             .formatted(plan.window().deadline(), suspectedHang(state, now)));
         }
         return outage.needsPerson()
-                ? needsPerson(outage.last().fault())
+                ? needsPerson(state, outage.last().fault())
                 : exhausted(state, outage, Exhaustion.Limit.Slack, now);
     }
 
@@ -116,10 +118,17 @@ final class Verdicts {
     }
 
     static StatusSummary costLimit(RunPlan plan, RunState state) {
+        String unknownModel = state.totals().spending().metered().unknownModel();
         return StatusSummary.failed(
                 Reason.CostLimit,
-                "The run has cost %s USD and its limit is %s; raise limits.maxCostUSD or ask for less."
-                        .formatted(state.totals().cost().usd(), plan.limits().maxCostUSD()));
+                "The run has cost %s USD and its limit is %s; raise limits.maxCostUSD or ask for less%s."
+                        .formatted(
+                                state.totals().cost().usd(),
+                                plan.limits().maxCostUSD(),
+                                unknownModel == null
+                                        ? ""
+                                        : ", or add %s to the chart's prices, as it is counted at the highest price"
+                                                .formatted(unknownModel)));
     }
 
     static StatusSummary maxTurns(RunPlan plan) {
@@ -200,10 +209,11 @@ final class Verdicts {
         String what = switch (fault.cause()) {
             case Overloaded -> "The API is overloaded";
             case RateLimited -> "The API is limiting the rate of requests";
-            case UsageLimit -> "A usage limit is reached" + until(fault);
+            case UsageLimit ->
+                "A usage limit is reached" + (fault.resetsAt() == null ? "" : " until " + fault.resetsAt());
             case ServerError -> "The API has a server error";
             case NetworkError -> "The connection to the API failed";
-            case Hung -> "The CLI hung";
+            case Hung -> fault.stall() ? "A request to the API stalled" : "The CLI hung";
             case OutOfMemory -> "The agent was killed for running out of memory";
             case SetupFailed -> "An MCP server is down";
             case AuthenticationFailed ->
@@ -217,12 +227,5 @@ final class Verdicts {
         String detail =
                 !fault.detail().isEmpty() ? fault.detail() : fault.status() != 0 ? "HTTP " + fault.status() : "";
         return detail.isEmpty() ? what : what + " (" + detail + ")";
-    }
-
-    private static String until(Fault fault) {
-        if (fault.resetsAt() != null) {
-            return " until " + fault.resetsAt();
-        }
-        return fault.notBefore() == null ? "" : " until at least " + Times.wholeSeconds(fault.notBefore());
     }
 }

@@ -1,6 +1,6 @@
 package dev.claudejob.core.supervise.plan;
 
-import dev.claudejob.core.budget.Budget;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -10,37 +10,28 @@ import org.jspecify.annotations.Nullable;
  * @param number counts from 1 in each pod
  * @param resume whether it continues the conversation rather than receives the prompt
  * @param outOfMemory whether the launch before it was killed for memory
+ * @param subagents the ids of those that were interrupted, and that it should continue
  */
 public record LaunchOrder(
         long number,
         Mode mode,
         boolean resume,
         boolean outOfMemory,
+        List<String> subagents,
         Map<String, String> variables,
         @Nullable Double costLeftUSD,
         @Nullable Long turnsLeft) {
 
+    /** Each but the first gives up at its first failure. If it is answered instead it stops after that turn, so that the rest of the work has a real budget. */
     public enum Mode {
         NORMAL,
-        /** Gives up at the first 429, because only its last words tell a spend cap from a rate limit. If it is answered instead it stops after that turn, so that the rest of the work has a real budget. */
-        FAIL_FAST,
-        /** As {@link #FAIL_FAST}, for failures with no HTTP status: only its last words tell a cloud identity's from the network's. */
-        NO_RETRY,
-        /** Has no caps, because only by starting to wait does it tell an API key's reset time. */
-        UNCAPPED,
-        /** As {@link #FAIL_FAST}, for an outage's last try: only a CLI that gives up by itself tells its telemetry. */
+        /** For a cloud provider, which is not relayed: only the CLI's last words tell a wrong identity from a network fault. */
+        PROBE,
+        /** For an outage's last try: only a CLI that gives up by itself tells its telemetry. */
         LAST_WORD;
 
         public boolean failsFast() {
-            return probes() || this == LAST_WORD;
+            return this != NORMAL;
         }
-
-        public boolean probes() {
-            return this == FAIL_FAST || this == NO_RETRY;
-        }
-    }
-
-    public long maxWaitMs() {
-        return Long.parseLong(variables.getOrDefault(Budget.MAX_WAIT, "0"));
     }
 }

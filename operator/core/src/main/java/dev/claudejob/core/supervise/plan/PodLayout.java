@@ -1,5 +1,7 @@
 package dev.claudejob.core.supervise.plan;
 
+import java.util.Locale;
+
 /** The paths and names on which the operator, which builds the pod, and the sidecar agree. */
 public final class PodLayout {
     public static final String ROOT = "/claudejob";
@@ -10,7 +12,7 @@ public final class PodLayout {
     /** The sidecar's memory across its restarts. Sidecar only. */
     public static final String STATE = ROOT + "/state";
 
-    /** The job's Secret volumes, for masking. Sidecar only. */
+    /** The job's Secret volumes, each under its name. Sidecar only. */
     public static final String SECRETS = ROOT + "/secrets";
 
     /** The CLI and the launcher's commands. Read-only to the agent. */
@@ -22,8 +24,17 @@ public final class PodLayout {
     /** The agent's variables as its launcher found them, in memory. */
     public static final String VARIABLES = ROOT + "/variables";
 
-    /** The Secret of workspace.git. Agent only. */
-    public static final String GIT_KEYS = ROOT + "/git";
+    /** The volume of credentialsSecret. */
+    public static final String PRIMARY_VOLUME = "claudejob-credentials";
+
+    /** The volume of fallbackCredentialsSecret. */
+    public static final String FALLBACK_VOLUME = "claudejob-fallback";
+
+    /** The credentials that the job's env takes from Secrets, under their variables' names. */
+    public static final String ENV_VOLUME = "claudejob-env";
+
+    /** The volume of the Secret of workspace.git. */
+    public static final String GIT_VOLUME = "claudejob-git";
 
     /** The volume of transcript.claimName. Sidecar only. */
     public static final String TRANSCRIPTS = ROOT + "/transcripts";
@@ -37,4 +48,9 @@ public final class PodLayout {
     public static final String SECRET_PREFIX = "CLAUDEJOB_SECRET_";
 
     private PodLayout() {}
+
+    /** The sidecar has a volume's keys as variables too, under this prefix, since a volume can fill later than it starts. */
+    public static String variablePrefix(String volume) {
+        return volume.toUpperCase(Locale.ROOT).replace('-', '_') + "_";
+    }
 }

@@ -8,12 +8,14 @@ import dev.claudejob.core.CliVersion;
 import dev.claudejob.core.Json;
 import dev.claudejob.core.budget.Budget;
 import dev.claudejob.core.budget.Window;
+import dev.claudejob.core.cost.Price;
 import dev.claudejob.core.status.Progress;
 import dev.claudejob.core.status.Reason;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,7 @@ public record RunPlan(
         String sessionId,
         Purpose purpose,
         Cli cli,
+        Access access,
         Workspace workspace,
         Transcript transcript,
         Window window,
@@ -37,6 +40,7 @@ public record RunPlan(
         boolean resume) {
     public RunPlan {
         purpose = requireNonNullElse(purpose, new Purpose.Job());
+        access = requireNonNullElse(access, new Access(Set.of(), false, Map.of()));
         workspace = requireNonNullElse(workspace, new Workspace(null, null, null));
         transcript = requireNonNullElse(transcript, new Transcript(false, null));
     }
@@ -82,6 +86,15 @@ public record RunPlan(
             return remote;
         }
     }
+
+    /**
+     * What the relay needs to know besides the Secrets.
+     *
+     * @param ownVariables the names in the job's env, which override the keys of credentialsSecret
+     * @param fallback whether the job has a fallbackCredentialsSecret
+     * @param prices the chart's additions to the price table
+     */
+    public record Access(Set<String> ownVariables, boolean fallback, Map<String, Price> prices) {}
 
     public record Workspace(
             @Nullable Git git,

@@ -14,6 +14,7 @@ public record Launch(
         LaunchOrder order,
         Activity activity,
         Exchange exchange,
+        Requests requests,
         @Nullable Result result,
         @Nullable Stop stop) {
     /**
@@ -34,6 +35,11 @@ public record Launch(
 
         public Activity begun() {
             return new Activity(true, workingSince, quietSince, backgroundTasks, openTools, sleeps);
+        }
+
+        /** Neither work nor silence is counted before then. */
+        public Activity resumingAt(Instant time) {
+            return new Activity(initialised, time, time, backgroundTasks, openTools, sleeps);
         }
 
         public Activity workingFrom(Instant at) {
@@ -60,33 +66,24 @@ public record Launch(
      *
      * @param replyOpen whether that reply has shown text but no tool call, so that it may yet break off
      * @param continued whether that reply took up one that was still open
-     * @param cappedSleepMs what the CLI counts against its cap for this request
      */
-    public record Exchange(
-            String messageId,
-            boolean replyOpen,
-            boolean continued,
-            boolean subagentRanTools,
-            ApiError error,
-            long cappedSleepMs) {
-        static final Exchange NONE = new Exchange("", false, false, false, ApiError.NONE, 0);
+    public record Exchange(String messageId, boolean replyOpen, boolean continued, ApiError error) {
+        static final Exchange NONE = new Exchange("", false, false, ApiError.NONE);
 
         public Exchange replied(StreamEvent.Reply reply) {
             if (reply.fromSubagent()) {
-                return new Exchange(
-                        messageId, false, false, subagentRanTools || reply.toolCalls() > 0, ApiError.NONE, 0);
+                return new Exchange(messageId, false, false, ApiError.NONE);
             }
             boolean continues = reply.messageId().equals(messageId) ? continued : replyOpen;
-            return new Exchange(reply.messageId(), reply.toolCalls() == 0, continues, false, ApiError.NONE, 0);
+            return new Exchange(reply.messageId(), reply.toolCalls() == 0, continues, ApiError.NONE);
         }
 
         public Exchange closed() {
-            return new Exchange(messageId, false, false, subagentRanTools, error, cappedSleepMs);
+            return new Exchange(messageId, false, false, error);
         }
 
-        public Exchange failing(ApiError newError, long moreSleepMs) {
-            return new Exchange(
-                    messageId, replyOpen, continued, subagentRanTools, newError, cappedSleepMs + moreSleepMs);
+        public Exchange failing(ApiError newError) {
+            return new Exchange(messageId, replyOpen, continued, newError);
         }
     }
 
@@ -94,23 +91,28 @@ public record Launch(
     public record Result(StreamEvent.Outcome outcome, Answer answer, long failedSubagents) {}
 
     public static Launch of(LaunchOrder order, Instant at) {
-        return new Launch(order, new Activity(false, at, at, 0, 0, Sleeps.NONE), Exchange.NONE, null, null);
+        return new Launch(
+                order, new Activity(false, at, at, 0, 0, Sleeps.NONE), Exchange.NONE, Requests.NONE, null, null);
     }
 
     public Launch with(Activity newActivity) {
-        return new Launch(order, newActivity, exchange, result, stop);
+        return new Launch(order, newActivity, exchange, requests, result, stop);
     }
 
     public Launch with(Exchange newExchange) {
-        return new Launch(order, activity, newExchange, result, stop);
+        return new Launch(order, activity, newExchange, requests, result, stop);
+    }
+
+    public Launch with(Requests newRequests) {
+        return new Launch(order, activity, exchange, newRequests, result, stop);
     }
 
     public Launch withResult(@Nullable Result newResult) {
-        return new Launch(order, activity, exchange, newResult, stop);
+        return new Launch(order, activity, exchange, requests, newResult, stop);
     }
 
     public Launch stopped(Stop.Why why, @Nullable StatusSummary verdict, Instant at) {
         boolean heldBack = stop != null ? stop.heldBack() : activity.backgroundTasks() > 0;
-        return new Launch(order, activity, exchange, result, new Stop(why, at, verdict, heldBack));
+        return new Launch(order, activity, exchange, requests, result, new Stop(why, at, verdict, heldBack));
     }
 }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Failed tries with no real progress between them.
  *
+ * @param last the failure that decides what happens next
  * @param since when the present cause first showed
  * @param graceEnd until when it is retried whatever the slack, if it followed paid work
  * @param relaunches the modes in which the CLI has been launched again during it
@@ -26,17 +27,19 @@ public record Outage(
 
     /**
      * @param triedAt when the failed try began
-     * @param by who will try again
+     * @param by who will bring the next try about
      */
-    public record Failure(Fault fault, Instant triedAt, Instant at, Instant nextTry, Retrier by) {
+    public record Failure(Caller caller, Fault fault, Instant triedAt, Instant at, Instant nextTry, Retrier by) {
         Failure withNextTry(Instant time) {
-            return new Failure(fault, triedAt, at, time, by);
+            return new Failure(caller, fault, triedAt, at, time, by);
         }
     }
 
     public enum Retrier {
-        MAIN_AGENT,
-        SUBAGENT,
+        CLI,
+        /** By cutting a request that has stalled. */
+        RELAY,
+        /** By launching the CLI again. */
         SIDECAR
     }
 
@@ -44,13 +47,13 @@ public record Outage(
         return new Outage(failure, 1, failure.at, afterPaidWork ? failure.at.plus(GRACE) : null, List.of());
     }
 
-    Outage continuing(Failure failure) {
+    Outage ledBy(Failure failure, long moreFailures) {
         return new Outage(
-                failure, failures + 1, failure.fault.cause() == cause() ? since : failure.at, graceEnd, relaunches);
-    }
-
-    Outage withNextTry(Instant time) {
-        return new Outage(last.withNextTry(time), failures, since, graceEnd, relaunches);
+                failure,
+                failures + moreFailures,
+                failure.fault.cause() == cause() ? since : failure.at,
+                graceEnd,
+                relaunches);
     }
 
     Outage relaunched(LaunchOrder.Mode mode, Instant at) {

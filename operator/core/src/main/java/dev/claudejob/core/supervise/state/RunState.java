@@ -2,6 +2,7 @@ package dev.claudejob.core.supervise.state;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.claudejob.core.Times;
 import dev.claudejob.core.status.Answer;
 import dev.claudejob.core.status.Progress;
 import dev.claudejob.core.status.StatusSummary;
@@ -21,6 +22,7 @@ public record RunState(
         Stage stage,
         RunTotals totals,
         Waits waits,
+        Subagents subagents,
         boolean podStopping,
         @Nullable Instant settledAt) {
     public static RunState initial(RunPlan plan) {
@@ -29,6 +31,7 @@ public record RunState(
                 new Stage.Preparing(PreparationStep.INSTALL, null, null, 0),
                 RunTotals.inheriting(earlier),
                 Waits.inheriting(earlier.retry()),
+                Subagents.NONE,
                 false,
                 null);
     }
@@ -66,6 +69,15 @@ public record RunState(
         return stage instanceof Stage.Live(Launch launch) && launch.exchange().continued();
     }
 
+    /** Whether it is time to signal that process. An old release takes a moment to save a subagent's last tool call. */
+    public boolean signalDue(Instant now) {
+        return stage instanceof Stage.Live(Launch launch)
+                && launch.stop() != null
+                && (launch.stop().verdict() != null
+                        || !subagents.any()
+                        || Times.reached(now, launch.stop().at().plusSeconds(1)));
+    }
+
     /** Whether that process should be stopping. */
     public boolean interrupting() {
         return stage instanceof Stage.Live(Launch launch) && launch.stop() != null;
@@ -94,19 +106,21 @@ public record RunState(
         Stage next = stage instanceof Stage.Live(Launch launch) && launch.stop() == null
                 ? new Stage.Live(launch.stopped(Stop.Why.POD_STOPPING, null, at))
                 : stage;
-        return new RunState(next, totals, waits, true, settledAt);
+        return new RunState(next, totals, waits, subagents, true, settledAt);
     }
 
     public RunState afterLauncherExit(Instant at) {
-        return new RunState(stage, totals, waits, true, requireNonNullElse(settledAt, at));
+        return new RunState(stage, totals, waits, subagents, true, requireNonNullElse(settledAt, at));
     }
 
     public RunState endedWith(StatusSummary verdict, @Nullable Answer answer, Instant at) {
-        return ended() ? this : new RunState(new Stage.Ended(verdict, answer), totals, waits, podStopping, at);
+        return ended()
+                ? this
+                : new RunState(new Stage.Ended(verdict, answer), totals, waits, subagents, podStopping, at);
     }
 
     public RunState with(Stage newStage) {
-        return new RunState(newStage, totals, waits, podStopping, settledAt);
+        return new RunState(newStage, totals, waits, subagents, podStopping, settledAt);
     }
 
     public RunState with(Launch launch) {
@@ -114,10 +128,18 @@ public record RunState(
     }
 
     public RunState with(RunTotals newTotals) {
-        return new RunState(stage, newTotals, waits, podStopping, settledAt);
+        return new RunState(stage, newTotals, waits, subagents, podStopping, settledAt);
     }
 
     public RunState with(Waits newWaits) {
-        return new RunState(stage, totals, newWaits, podStopping, settledAt);
+        return new RunState(stage, totals, newWaits, subagents, podStopping, settledAt);
+    }
+
+    public RunState with(Subagents newSubagents) {
+        return new RunState(stage, totals, waits, newSubagents, podStopping, settledAt);
+    }
+
+    public RunState with(Spending newSpending) {
+        return with(totals.with(newSpending));
     }
 }

@@ -1,39 +1,36 @@
 package dev.claudejob.core.supervise.state;
 
 import dev.claudejob.core.status.Cost;
+import dev.claudejob.core.status.Fallback;
 import dev.claudejob.core.status.Progress;
 import dev.claudejob.core.status.Work;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What the run has used.
- *
- * @param closedCost of processes whose cost no later result line will include
- * @param openCost as last reported by the present process or conversation
- */
+/** What the run has used. */
 public record RunTotals(
         long launches,
         long attempts,
         Work work,
-        Cost closedCost,
-        Cost openCost,
+        Spending spending,
         @Nullable String cliVersion,
         @Nullable String model,
-        @Nullable String commit) {
+        @Nullable String commit,
+        @Nullable Fallback fallback) {
+
     static RunTotals inheriting(Progress earlier) {
         return new RunTotals(
                 0,
                 earlier.attempts(),
                 earlier.work(),
-                Cost.NONE,
-                earlier.cost(),
+                Spending.inheriting(earlier.cost()),
                 earlier.cliVersion(),
                 earlier.model(),
-                earlier.commit());
+                earlier.commit(),
+                earlier.fallback());
     }
 
     public Cost cost() {
-        return closedCost.plus(openCost);
+        return spending.total();
     }
 
     public RunTotals launched(boolean newAttempt, boolean costContinues) {
@@ -41,29 +38,30 @@ public record RunTotals(
                 launches + 1,
                 attempts + (newAttempt ? 1 : 0),
                 work,
-                costContinues ? closedCost : cost(),
-                costContinues ? openCost : Cost.NONE,
+                spending.launched(costContinues),
                 cliVersion,
                 model,
-                commit);
+                commit,
+                fallback);
     }
 
-    /** A killed process's share is missing from later totals, so a smaller total never replaces a larger. */
-    public RunTotals reported(Cost total) {
-        return total.usd() < openCost.usd()
-                ? this
-                : new RunTotals(launches, attempts, work, closedCost, total, cliVersion, model, commit);
+    public RunTotals with(Spending newSpending) {
+        return new RunTotals(launches, attempts, work, newSpending, cliVersion, model, commit, fallback);
     }
 
     public RunTotals with(Work newWork) {
-        return new RunTotals(launches, attempts, newWork, closedCost, openCost, cliVersion, model, commit);
+        return new RunTotals(launches, attempts, newWork, spending, cliVersion, model, commit, fallback);
+    }
+
+    public RunTotals with(Fallback newFallback) {
+        return new RunTotals(launches, attempts, work, spending, cliVersion, model, commit, newFallback);
     }
 
     public RunTotals using(@Nullable String newCliVersion, @Nullable String newModel) {
-        return new RunTotals(launches, attempts, work, closedCost, openCost, newCliVersion, newModel, commit);
+        return new RunTotals(launches, attempts, work, spending, newCliVersion, newModel, commit, fallback);
     }
 
     RunTotals at(String newCommit) {
-        return new RunTotals(launches, attempts, work, closedCost, openCost, cliVersion, model, newCommit);
+        return new RunTotals(launches, attempts, work, spending, cliVersion, model, newCommit, fallback);
     }
 }

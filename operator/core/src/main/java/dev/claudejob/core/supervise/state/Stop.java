@@ -18,6 +18,7 @@ public record Stop(Why why, Instant at, @Nullable StatusSummary verdict, boolean
         /** As {@link #UNFIT}, for an MCP server that may come back. */
         MCP_DOWN,
         TRY_NOW,
+        FALL_BACK,
         HUNG,
         LINGERING,
         POD_STOPPING

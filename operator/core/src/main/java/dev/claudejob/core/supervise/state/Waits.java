@@ -6,53 +6,102 @@ import dev.claudejob.core.Times;
 import dev.claudejob.core.status.Reason;
 import dev.claudejob.core.status.RetryStatus;
 import dev.claudejob.core.supervise.plan.LaunchOrder;
+import dev.claudejob.core.supervise.state.Outage.Failure;
+import dev.claudejob.core.supervise.state.Outage.Retrier;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The run's retries and the time that they took.
  *
- * @param latest the present outage if {@code open}, else the last one
+ * @param waiting the latest failure of each caller that has not been answered since
+ * @param latest the present outage while any caller is waiting, else the last one
  * @param progressed whether paid work has been done since {@code latest}
  */
 public record Waits(
-        Map<Reason, Long> retries, Waited waited, @Nullable Outage latest, boolean open, boolean progressed) {
-    /** Time up to the latest failure. */
-    public record Waited(Duration onUsageLimits, Duration onOthers) {
-        Waited plus(Reason cause, Duration time) {
-            return cause == Reason.UsageLimit
-                    ? new Waited(onUsageLimits.plus(time), onOthers)
-                    : new Waited(onUsageLimits, onOthers.plus(time));
-        }
+        Map<Reason, Long> retries,
+        Waited waited,
+        List<Failure> waiting,
+        @Nullable Outage latest,
+        boolean progressed) {
+    /** The agent can make up callers. */
+    private static final int MAX_WAITING = 64;
 
-        public Duration total() {
-            return onUsageLimits.plus(onOthers);
-        }
-    }
+    /** What needs a person ends the run soonest. Otherwise the longest sleep is the one that may have to be cut short. */
+    private static final Comparator<Failure> URGENCY = Comparator.comparing(
+                    (Failure failure) -> failure.fault().needsPerson())
+            .thenComparing(Failure::nextTry);
 
     static Waits inheriting(RetryStatus earlier) {
         Duration usage = Duration.ofSeconds(earlier.usageLimitWaitedSeconds());
         var waited =
-                new Waited(usage, Duration.ofSeconds(earlier.waitedSeconds()).minus(usage));
-        return new Waits(requireNonNullElse(earlier.byCause(), Map.of()), waited, null, false, false);
+                new Waited(usage, Duration.ofSeconds(earlier.waitedSeconds()).minus(usage), Instant.EPOCH);
+        return new Waits(requireNonNullElse(earlier.byCause(), Map.of()), waited, List.of(), null, false);
+    }
+
+    public boolean open() {
+        return !waiting.isEmpty();
     }
 
     public @Nullable Outage ongoing() {
-        return open ? latest : null;
+        return open() ? latest : null;
     }
 
-    public Waits failed(Outage.Failure failure) {
-        Waited sofar = latest != null && open
-                ? waited.plus(latest.cause(), Times.elapsed(latest.last().at(), failure.at()))
-                : waited;
-        Outage outage =
-                latest == null || progressed ? Outage.beginning(failure, progressed) : latest.continuing(failure);
-        // The sidecar's own retry counts when it is made, as it may never be.
+    public Optional<Failure> of(Caller caller) {
+        return waiting.stream()
+                .filter(failure -> failure.caller().equals(caller))
+                .findFirst();
+    }
+
+    /** One try can be told of twice: as a stall and then as cut, or by the relay and then as the CLI gives up. */
+    public Waits failed(Failure failure) {
+        Optional<Failure> sameTry = of(failure.caller())
+                .filter(told ->
+                        !told.caller().equals(Caller.UNSEEN) && told.triedAt().equals(failure.triedAt()));
+        // Another's retry counts when it is made, as it may never be.
+        long moreRetries = (failure.by() == Retrier.CLI ? 1L : 0L)
+                - (sameTry.filter(told -> told.by() == Retrier.CLI).isPresent() ? 1 : 0);
+        // Once the CLI has ended, its agents wait no more.
+        List<Failure> all = failure.by() == Retrier.SIDECAR ? List.of(failure) : replacing(failure);
+        Outage outage = latest == null || (progressed && !open())
+                ? Outage.beginning(failure, progressed)
+                : latest.ledBy(Collections.max(all, URGENCY), sameTry.isPresent() ? 0 : 1);
+        return new Waits(plus(failure.fault().cause(), moreRetries), waitedThrough(failure.at()), all, outage, false);
+    }
+
+    /** The caller's next try is now known, or is being made. */
+    public Waits trying(Caller caller, Instant time) {
+        Failure failure = of(caller).orElse(null);
+        if (failure == null) {
+            return this;
+        }
+        Waits next = among(
+                replacing(new Failure(caller, failure.fault(), failure.triedAt(), failure.at(), time, Retrier.CLI)),
+                waited);
+        // The CLI may give up on a stalled request before the relay cuts it.
         return new Waits(
-                failure.by() == Outage.Retrier.SIDECAR ? retries : plusRetry(outage), sofar, outage, true, false);
+                plus(failure.fault().cause(), failure.by() == Retrier.CLI ? 0 : 1),
+                waited,
+                next.waiting,
+                next.latest,
+                progressed);
+    }
+
+    /** These callers wait no more. The outage goes on for as long as another does. */
+    public Waits released(Predicate<Caller> which, Instant at) {
+        List<Failure> rest = waiting.stream()
+                .filter(failure -> !which.test(failure.caller()))
+                .toList();
+        return rest.size() == waiting.size() ? this : among(rest, rest.isEmpty() ? waitedUntil(at) : waitedThrough(at));
     }
 
     /**
@@ -61,31 +110,31 @@ public record Waits(
      * @param whole whether the reply is known to have moved the work on
      */
     public Waits answered(Instant at, boolean whole) {
-        return new Waits(
-                retries,
-                waitedUntil(at),
-                latest,
-                false,
-                progressed || whole || latest == null || latest.graceEnd() == null);
+        Waits next = released(Caller.UNSEEN::equals, at);
+        boolean movedOn = !next.open() && (whole || latest == null || latest.graceEnd() == null);
+        return new Waits(retries, next.waited, next.waiting, next.latest, progressed || movedOn);
     }
 
     /** A heartbeat: some agent still sleeps, even if another has been answered meanwhile. */
     public Waits stillSleeping(Instant at, Instant until) {
-        if (latest == null || open) {
+        if (latest == null || open()) {
             return this;
         }
-        Outage.Failure last = latest.last();
-        var resumed = new Outage.Failure(last.fault(), last.triedAt(), at, until, last.by());
-        return new Waits(
-                retries,
-                waited,
-                new Outage(resumed, latest.failures(), latest.since(), latest.graceEnd(), latest.relaunches()),
-                true,
-                progressed);
+        Failure last = latest.last();
+        return among(
+                List.of(new Failure(Caller.UNSEEN, last.fault(), last.triedAt(), at, until, last.by())),
+                waited.skipTo(at));
     }
 
-    public Waits tryingAt(Instant time) {
-        return latest == null ? this : new Waits(retries, waited, latest.withNextTry(time), open, progressed);
+    /** The CLI has been stopped so that the next try is made now. */
+    public Waits cutShort(Instant at) {
+        Outage outage = ongoing();
+        return outage == null ? this : among(List.of(outage.last().withNextTry(at)), waited);
+    }
+
+    /** Other credentials have an outage of their own, with its own grace. */
+    public Waits leftBehind(Instant at) {
+        return new Waits(retries, waitedUntil(at), List.of(), latest, true);
     }
 
     public Waits relaunched(LaunchOrder.Mode mode, Instant at) {
@@ -93,13 +142,14 @@ public record Waits(
         if (outage == null) {
             return this;
         }
+        Failure last = outage.last();
+        // Any agent of the new process ends this wait by being answered.
+        var resumed = new Failure(Caller.UNSEEN, last.fault(), last.triedAt(), last.at(), at, last.by());
         return new Waits(
-                outage.last().by() == Outage.Retrier.SIDECAR && mode != LaunchOrder.Mode.UNCAPPED
-                        ? plusRetry(outage)
-                        : retries,
+                plus(outage.cause(), last.by() == Retrier.CLI ? 0 : 1),
                 waited,
+                List.of(resumed),
                 outage.relaunched(mode, at),
-                true,
                 progressed);
     }
 
@@ -108,15 +158,10 @@ public record Waits(
         Outage outage = ongoing();
         return outage == null
                 ? waited
-                : waited.plus(
-                        outage.cause(),
-                        Times.elapsed(
-                                outage.last().at(),
-                                Times.earlier(now, outage.last().nextTry())));
+                : waitedThrough(Times.earlier(now, outage.last().nextTry()));
     }
 
-    public RetryStatus status(Instant now, @Nullable Instant nextAttemptTime) {
-        Waited sofar = waitedUntil(now);
+    public RetryStatus status(Waited sofar, @Nullable Instant nextAttemptTime) {
         long httpStatus = latest == null ? 0 : latest.last().fault().status();
         return new RetryStatus(
                 retries.values().stream().mapToLong(Long::longValue).sum(),
@@ -129,9 +174,32 @@ public record Waits(
                 nextAttemptTime);
     }
 
-    private Map<Reason, Long> plusRetry(Outage outage) {
+    private Waited waitedThrough(Instant time) {
+        Outage outage = ongoing();
+        return outage == null ? waited.skipTo(time) : waited.through(time, outage.cause());
+    }
+
+    private Waits among(List<Failure> failures, Waited sofar) {
+        Outage outage =
+                latest == null || failures.isEmpty() ? latest : latest.ledBy(Collections.max(failures, URGENCY), 0);
+        return new Waits(retries, sofar, failures, outage, progressed);
+    }
+
+    /** What the relay has seen also supersedes what only the CLI had told. */
+    private List<Failure> replacing(Failure failure) {
+        return Stream.concat(
+                        Stream.of(failure),
+                        waiting.stream()
+                                .filter(other -> !other.caller().equals(failure.caller())
+                                        && !other.caller().equals(Caller.UNSEEN)))
+                .limit(MAX_WAITING)
+                .toList();
+    }
+
+    private Map<Reason, Long> plus(Reason cause, long count) {
         Map<Reason, Long> counted = new TreeMap<>(retries);
-        counted.merge(outage.cause(), 1L, Long::sum);
+        counted.merge(cause, count, Long::sum);
+        counted.values().removeIf(total -> total <= 0);
         return counted;
     }
 }

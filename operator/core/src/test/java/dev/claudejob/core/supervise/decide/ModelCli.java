@@ -1,7 +1,5 @@
 package dev.claudejob.core.supervise.decide;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.claudejob.core.CliVersion;
 import dev.claudejob.core.budget.Budget;
 import dev.claudejob.core.status.Cost;
@@ -10,14 +8,24 @@ import dev.claudejob.core.stream.ApiError;
 import dev.claudejob.core.stream.StreamEvent;
 import dev.claudejob.core.stream.StreamEvent.Outcome;
 import dev.claudejob.core.supervise.plan.LaunchOrder;
+import dev.claudejob.core.supervise.state.Caller;
+import dev.claudejob.core.supervise.state.Exit;
+import dev.claudejob.core.supervise.state.Fault;
+import dev.claudejob.core.supervise.state.RelayEvent;
 import java.time.Duration;
-import java.util.ArrayDeque;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.PriorityQueue;
 import java.util.Random;
 
-/** A model of the CLI's measured backoff, caps and resume (docs/cli.md), playing against a timeline of faults. */
+/**
+ * A model of the CLI's measured backoff, caps, subagents and resume (docs/cli.md), and of what the relay sees of them,
+ * playing against a timeline of faults.
+ */
 final class ModelCli {
     enum Kind {
         OVERLOAD(529, Reason.Overloaded),
@@ -26,7 +34,7 @@ final class ModelCli {
         SERVER_ERROR(500, Reason.ServerError),
         NO_CONNECTION(0, Reason.NetworkError),
         BROKEN_REPLY(0, Reason.NetworkError),
-        HANG(0, Reason.Hung),
+        STALL(0, Reason.Hung),
         REVOKED_KEY(401, Reason.AuthenticationFailed),
         TIER_CAP(429, Reason.SpendLimit);
 
@@ -39,157 +47,244 @@ final class ModelCli {
         }
     }
 
-    /** Times are milliseconds from the slot. */
-    record Fault(Kind kind, long from, long until) {}
+    static final long STALL_SHOWN_MS = 45_000;
+    static final long STALL_CUT_MS = 180_000;
 
-    /** @param event null for the process's exit */
-    record Line(long at, StreamEvent event) {}
+    /**
+     * Times are milliseconds from the slot.
+     *
+     * @param only the one agent that meets it, or null for all
+     */
+    record Outage(Kind kind, long from, long until, String only) {}
 
     /** A request and what met it; null for an answer. */
-    record Request(long at, Fault fault) {}
+    record Request(long at, String agent, Outage outage) {}
+
+    /** Takes a {@link StreamEvent}, a {@link RelayEvent} or an {@link Exit}. */
+    interface Listener {
+        void on(Object event);
+    }
+
+    private record Due(long at, long number, Runnable step) {}
+
+    /** The last of an agent's turns is its answer, and each other calls a tool. */
+    static final class Agent {
+        final String id;
+        final long[] turnMs;
+
+        /** As a background subagent, or any on an old release. */
+        final boolean announcesRetries;
+
+        private int turn;
+        private int toolsRun;
+        private int capacityTries;
+        private int otherTries;
+        private long sleptMs;
+        private boolean done;
+
+        Agent(String id, long[] turnMs, boolean announcesRetries) {
+            this.id = id;
+            this.turnMs = turnMs;
+            this.announcesRetries = announcesRetries;
+        }
+    }
 
     final List<Request> requests = new ArrayList<>();
-    final ArrayDeque<Line> pending = new ArrayDeque<>();
+    final List<LaunchOrder> launches = new ArrayList<>();
     int replayedTools;
-    long workedMs;
+    long now;
 
     private final CliVersion version;
-    private final boolean oauth;
-    private final List<Fault> faults;
-    private final long[] turnMs;
+    private final List<Outage> outages;
+    private final Agent main;
+    private final List<Agent> subagents;
     private final Random random;
-    private int turn;
-    private int toolsRun;
-    private long turnsLeft;
+    private final Listener listener;
+    private final PriorityQueue<Due> agenda =
+            new PriorityQueue<>(Comparator.comparingLong(Due::at).thenComparingLong(Due::number));
+    private long scheduled;
+    private boolean onFallback;
+    private long failedSubagents;
 
-    private Map<String, String> variables;
-    private long nextRequestAt = Long.MAX_VALUE;
-    private int capacityTries;
-    private int otherTries;
-    private long sleptMs;
-
-    ModelCli(CliVersion version, boolean oauth, List<Fault> faults, long[] turnMs, Random random) {
+    /** @param subagents all are started by the main agent's first turn */
+    ModelCli(
+            CliVersion version,
+            List<Outage> outages,
+            Agent main,
+            List<Agent> subagents,
+            Random random,
+            Listener listener) {
         this.version = version;
-        this.oauth = oauth;
-        this.faults = faults;
-        this.turnMs = turnMs;
+        this.outages = outages;
+        this.main = main;
+        this.subagents = subagents;
         this.random = random;
+        this.listener = listener;
     }
 
-    void launch(LaunchOrder order, long now) {
-        variables = order.variables();
-        turnsLeft = requireNonNullElse(order.turnsLeft(), Long.MAX_VALUE);
-        turn = order.resume() ? turn : 0;
-        pending.add(new Line(now + 300, new StreamEvent.Init(version.toString(), "model", List.of())));
-        newRequest(now + 400);
+    /** @param fallback whether it has other credentials, which meet no outage */
+    void launch(LaunchOrder order, boolean fallback) {
+        launches.add(order);
+        onFallback = fallback;
+        failedSubagents = 0;
+        main.turn = order.resume() ? main.turn : 0;
+        subagents.stream()
+                .filter(agent -> !agent.done && !order.subagents().contains(agent.id))
+                .forEach(agent -> agent.turn = 0);
+        tell(300, new StreamEvent.Init(version.toString(), "model", List.of()));
+        in(400, () -> begin(main));
     }
 
-    void interrupt(long now) {
-        pending.clear();
-        end(now + 50, Outcome.ABORTED, ApiError.NONE);
+    void interrupt() {
+        end(Outcome.ABORTED, ApiError.NONE);
     }
 
     long nextActivity() {
-        return pending.isEmpty() ? nextRequestAt : pending.getFirst().at;
+        return agenda.isEmpty() ? Long.MAX_VALUE : agenda.peek().at;
     }
 
-    /** Makes the request that is due, which queues the lines that follow from it. */
-    void request() {
-        long now = nextRequestAt;
-        Fault fault = faults.stream()
-                .filter(candidate -> candidate.from <= now && now < candidate.until)
+    void step() {
+        agenda.remove().step.run();
+    }
+
+    /** Whether some agent's latest request has failed, or is stalling. */
+    List<Request> unanswered() {
+        Map<String, Request> latest = new HashMap<>();
+        requests.forEach(request -> latest.put(request.agent, request));
+        return latest.values().stream()
+                .filter(request -> request.outage != null)
+                .toList();
+    }
+
+    private void begin(Agent agent) {
+        agent.capacityTries = 0;
+        agent.otherTries = 0;
+        agent.sleptMs = 0;
+        request(agent);
+    }
+
+    private void request(Agent agent) {
+        Outage outage = outages.stream()
+                .filter(one -> !onFallback
+                        && one.from <= now
+                        && now < one.until
+                        && (one.only == null || one.only.equals(agent.id)))
                 .findFirst()
                 .orElse(null);
-        requests.add(new Request(now, fault));
-        nextRequestAt = Long.MAX_VALUE;
-        if (fault == null) {
-            answer(now);
-        } else if (fault.kind == Kind.BROKEN_REPLY) {
-            pending.add(new Line(now + 100, new StreamEvent.Reply("broken" + requests.size(), "model", 0, 0, false)));
-            end(now + 200, Outcome.API_ERROR, ApiError.NONE);
-        } else if (fault.kind != Kind.HANG) {
-            fail(fault, now + 50);
-        }
-    }
-
-    private void answer(long now) {
-        boolean last = turn == turnMs.length - 1;
-        long done = now + turnMs[turn];
-        pending.add(new Line(
-                now + turnMs[turn] / 2,
-                new StreamEvent.Reply("reply" + requests.size(), "model", last ? 0 : 1, 0, false)));
-        workedMs += turnMs[turn];
-        if (last) {
-            end(done, Outcome.ANSWERED, ApiError.NONE);
-            return;
-        }
-        pending.add(new Line(done, new StreamEvent.ToolResult(false)));
-        replayedTools += turn < toolsRun ? 1 : 0;
-        toolsRun = Math.max(toolsRun, ++turn);
-        if (--turnsLeft == 0) {
-            end(done, Outcome.MAX_TURNS, ApiError.NONE);
+        requests.add(new Request(now, agent.id, outage));
+        var caller = new Caller(agent.id, false);
+        Instant triedAt = time(now);
+        listener.on(new RelayEvent.Sent(caller));
+        if (outage == null) {
+            answer(agent, caller);
+        } else if (outage.kind == Kind.STALL) {
+            tell(STALL_SHOWN_MS, new RelayEvent.Silent(caller, triedAt, triedAt, triedAt.plusMillis(STALL_CUT_MS)));
+            in(STALL_CUT_MS, () -> fail(agent, outage, triedAt));
         } else {
-            newRequest(done);
+            if (outage.kind == Kind.BROKEN_REPLY) {
+                tell(20, new RelayEvent.Heard(caller, Duration.ZERO));
+            }
+            in(50, () -> fail(agent, outage, triedAt));
         }
     }
 
-    private void fail(Fault fault, long now) {
-        int status = fault.kind.status;
-        boolean capacity = status == 429 || status == 529;
-        boolean usage = fault.kind == Kind.USAGE_LIMIT;
-        var reset = usage
-                ? new ApiError.Rejection(TestPlans.START.plusMillis(fault.until), false)
-                : ApiError.Rejection.NONE;
-        if (usage && oauth) {
-            pending.add(new Line(now, new StreamEvent.Quota(reset)));
+    private void answer(Agent agent, Caller caller) {
+        List<Agent> called =
+                agent == main ? subagents.stream().filter(other -> !other.done).toList() : List.of();
+        boolean last = called.isEmpty() && agent.turn == agent.turnMs.length - 1;
+        long ms = called.isEmpty() ? agent.turnMs[agent.turn] : 200;
+        tell(50, new RelayEvent.Heard(caller, Duration.ZERO));
+        tell(
+                ms / 2,
+                new StreamEvent.Reply(
+                        "reply" + requests.size(),
+                        "model",
+                        last ? 0 : Math.max(1, called.size()),
+                        called.size(),
+                        agent != main));
+        tell(ms / 2, new RelayEvent.Closed(caller));
+        called.forEach(other -> {
+            tell(ms / 2, new StreamEvent.SubagentStarted(other.id, "general-purpose"));
+            in(ms, () -> begin(other));
+        });
+        if (last) {
+            in(ms, () -> finish(agent, Outcome.ANSWERED, ApiError.NONE));
+        } else if (called.isEmpty()) {
+            in(ms, () -> {
+                listener.on(new StreamEvent.ToolResult(agent != main));
+                replayedTools += agent.turn < agent.toolsRun ? 1 : 0;
+                agent.toolsRun = Math.max(agent.toolsRun, ++agent.turn);
+                begin(agent);
+            });
         }
-        int attempt = capacity ? ++capacityTries : ++otherTries;
-        long sleep = usage
-                ? Math.clamp(fault.until - now, 1, 21_600_000)
-                : (long) (Math.min(500L << Math.min(attempt - 1, 20), capacity ? 300_000 : 32_000)
-                        * (1 + random.nextDouble() / 4));
-        long cap = cap(Budget.MAX_WAIT);
-        boolean givesUp = (capacity && number(Budget.WATCHDOG) == 1)
-                ? sleptMs >= cap || (usage && fault.until - now > cap(Budget.MAX_USAGE_LIMIT_WAIT))
-                : attempt > number(Budget.MAX_RETRIES);
-        if (givesUp) {
-            end(
-                    now,
-                    Outcome.API_ERROR,
-                    new ApiError(
-                            status,
-                            "",
-                            "",
-                            fault.kind == Kind.TIER_CAP ? "enforced_spend_limit_reached" : "",
-                            "",
-                            ApiError.Rejection.NONE,
-                            ""));
+    }
+
+    private void fail(Agent agent, Outage outage, Instant triedAt) {
+        int status = outage.kind.status;
+        boolean capacity = status == 429 || status == 529;
+        boolean usage = outage.kind == Kind.USAGE_LIMIT;
+        int attempt = capacity ? ++agent.capacityTries : ++agent.otherTries;
+        var caller = new Caller(agent.id, false);
+        Fault fault = outage.kind == Kind.STALL
+                ? Fault.stalledSince(triedAt)
+                : new Fault(outage.kind.cause, status, usage ? time(outage.until) : null, false, "words");
+        long untilReset = usage ? Math.max(1, outage.until - now) : 0;
+        listener.on(new RelayEvent.Failed(
+                caller, fault, triedAt, agent.capacityTries + agent.otherTries, Duration.ofMillis(untilReset)));
+        // The relay holds the failure back until the supervisor has acted on it.
+        in(1, () -> {
+            listener.on(new RelayEvent.Closed(caller));
+            var error = new ApiError(status, "", "", "", "", ApiError.Rejection.NONE, "");
+            long cap = cap(Budget.MAX_WAIT);
+            if (capacity
+                    ? agent.sleptMs >= cap || untilReset > cap(Budget.MAX_USAGE_LIMIT_WAIT)
+                    : attempt > number(Budget.MAX_RETRIES)) {
+                finish(agent, Outcome.API_ERROR, error);
+                return;
+            }
+            long backoff = (long) (Math.min(500L << Math.min(attempt - 1, 20), capacity ? 300_000 : 32_000)
+                    * (1 + random.nextDouble() / 4));
+            long sleep = Math.min(
+                    usage ? Math.min(untilReset, 21_600_000) : backoff,
+                    capacity ? cap - agent.sleptMs : Long.MAX_VALUE);
+            agent.sleptMs += capacity ? sleep : 0;
+            // Only the main agent repeats its line, and no run is long enough to hear more of them than these.
+            for (long slept = 0;
+                    agent.announcesRetries && slept < Math.min(sleep, agent == main ? 2_000_000 : 1);
+                    slept += 30_000) {
+                tell(slept, new StreamEvent.Retry(error, attempt, Duration.ofMillis(sleep - slept), agent.id));
+            }
+            in(sleep, () -> request(agent));
+        });
+    }
+
+    private void finish(Agent agent, Outcome outcome, ApiError error) {
+        if (agent == main) {
+            end(outcome, error);
             return;
         }
-        boolean cut = capacity && sleep > cap - sleptMs;
-        sleep = cut ? cap - sleptMs : sleep;
-        sleptMs += capacity ? sleep : 0;
-        var error = new ApiError(
-                status, "", "", "", "", version.labelsUsageWaits() && !cut ? reset : ApiError.Rejection.NONE, "");
-        // No run is long enough to hear more heartbeats than these.
-        for (long slept = 0; slept < Math.min(sleep, 2_000_000); slept += 30_000) {
-            pending.add(new Line(
-                    now + slept, new StreamEvent.Retry(error, attempt, Duration.ofMillis(sleep - slept), false)));
+        agent.done = true;
+        failedSubagents += outcome == Outcome.ANSWERED ? 0 : 1;
+        listener.on(new StreamEvent.TaskEnded(agent.id));
+        if (subagents.stream().allMatch(other -> other.done)) {
+            listener.on(new StreamEvent.ToolResult(false));
+            begin(main);
         }
-        nextRequestAt = now + sleep;
     }
 
-    private void newRequest(long at) {
-        nextRequestAt = at;
-        capacityTries = 0;
-        otherTries = 0;
-        sleptMs = 0;
+    private void end(Outcome outcome, ApiError error) {
+        agenda.clear();
+        subagents.stream().filter(agent -> !agent.done).forEach(agent -> tell(10, new StreamEvent.TaskEnded(agent.id)));
+        tell(30, new StreamEvent.Result(outcome, "text", false, error, Cost.NONE, List.of(), failedSubagents));
+        tell(50, new Exit(0, false, ""));
     }
 
-    private void end(long at, Outcome outcome, ApiError error) {
-        nextRequestAt = Long.MAX_VALUE;
-        pending.add(new Line(at, new StreamEvent.Result(outcome, "text", false, error, Cost.NONE, List.of(), 0)));
-        pending.add(new Line(at + 20, null));
+    private void tell(long ms, Object event) {
+        in(ms, () -> listener.on(event));
+    }
+
+    private void in(long ms, Runnable step) {
+        agenda.add(new Due(now + ms, scheduled++, step));
     }
 
     private long cap(String name) {
@@ -197,6 +292,10 @@ final class ModelCli {
     }
 
     private long number(String name) {
-        return Long.parseLong(variables.get(name));
+        return Long.parseLong(launches.getLast().variables().get(name));
+    }
+
+    static Instant time(long ms) {
+        return TestPlans.START.plusMillis(ms);
     }
 }

@@ -114,7 +114,7 @@ class SupervisorTest {
     @Test
     void aSubagentsUsageWaitIsCountedOnce() {
         StreamEvent.Retry top = retry(429, 1, 600);
-        line(1, new StreamEvent.Retry(top.error(), 1, top.delay(), true), top);
+        line(1, new StreamEvent.Retry(top.error(), 1, top.delay(), "a1"), top);
         line(31, retry(429, 1, 570));
 
         assertThat(Reporter.report(plan, state, at(31)).progress().retry().count())
@@ -155,7 +155,7 @@ class SupervisorTest {
                 new ApiError(status, "", "", "", "", ApiError.Rejection.NONE, ""),
                 attempt,
                 Duration.ofSeconds(seconds),
-                false);
+                "");
     }
 
     private static StreamEvent result(Outcome outcome, double usd) {
@@ -193,16 +193,5 @@ class SupervisorTest {
 
         assertThat(decide(10_794)).isEqualTo(WAIT);
         assertThat(((Action.Interrupt) decide(10_795)).verdict().reason()).isEqualTo(Reason.DeadlineExceeded);
-    }
-
-    @Test
-    void aSpendCapIsLookedForAfterTwentySecondsOf429s() {
-        line(100, INIT, retry(429, 1, 0));
-        line(116, retry(429, 7, 39));
-
-        assertThat(decide(119)).isEqualTo(WAIT);
-        assertThat(act(120)).isEqualTo(new Action.Interrupt(Stop.Why.TRY_NOW, null));
-        exit(120, 0);
-        assertThat(((Action.Start) decide(120)).order().mode()).isEqualTo(LaunchOrder.Mode.FAIL_FAST);
     }
 }

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.claudejob.core.cost;
+
+import org.jspecify.annotations.NullMarked;

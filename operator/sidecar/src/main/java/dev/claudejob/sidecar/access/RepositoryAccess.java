@@ -1,0 +1,116 @@
+package dev.claudejob.sidecar.access;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.claudejob.sidecar.pod.Shell;
+import dev.claudejob.sidecar.relay.GitRoute;
+import dev.claudejob.sidecar.relay.Misconfigured;
+import dev.claudejob.sidecar.relay.Network;
+import dev.claudejob.sidecar.relay.Relay;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.hc.core5.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Lets git in the agent's container reach the job's repository with a Secret that only the sidecar has. */
+final class RepositoryAccess {
+    private static final Pattern SSH =
+            Pattern.compile("ssh://(?:[^@/]*@)?([^:/]+)(?::(\\d+))?/.*|(?:[^@/]*@)?([^:/]+):(?!//).*");
+    private static final String NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_";
+
+    private final String url;
+    private final SecretKeys secret;
+    private final Supplier<Surroundings> surroundings;
+    private final @Nullable SshAgent sshAgent;
+
+    RepositoryAccess(String url, SecretKeys secret, Supplier<Surroundings> surroundings) {
+        this.surroundings = surroundings;
+        this.url = url;
+        this.secret = secret;
+        Matcher ssh = SSH.matcher(url);
+        // As known_hosts names a server.
+        sshAgent = !ssh.matches()
+                ? null
+                : new SshAgent(
+                        secret.volumes(),
+                        ssh.group(2) == null || ssh.group(2).equals("22")
+                                ? requireNonNullElse(ssh.group(1), ssh.group(3))
+                                : "[%s]:%s".formatted(ssh.group(1), ssh.group(2)));
+    }
+
+    Optional<Relay.Route> route() {
+        return overHttp() ? Optional.of(new GitRoute(url, () -> login(surroundings.get()))) : Optional.empty();
+    }
+
+    /** Git's settings for it, as the text of a configuration file. */
+    String configuration(String relayUrl) throws IOException, InterruptedException, Misconfigured {
+        if (loadKey()) {
+            return "[core]\nsshCommand = %s -o IdentityAgent=%s -o UserKnownHostsFile=%s\n"
+                    .formatted(Shell.SSH, Shell.inPod(SshAgent.SOCKET), Shell.inPod(SshAgent.KNOWN_HOSTS));
+        }
+        if (!overHttp() || secret.read().isEmpty()) {
+            return "";
+        }
+        String bare = url.replaceFirst("(\\.git)?/*$", "");
+        String relayed = relayUrl + GitRoute.PATH;
+        var text = new StringBuilder(rewrite(bare, relayed) + rewrite(bare + ".git", relayed));
+        // Git rewrites by prefix, and the longest wins. These keep another repository, such as app-data beside app, as
+        // it is.
+        (NAME_CHARACTERS + ".").chars().forEach(next -> text.append(rewrite(bare + (char) next, bare + (char) next)));
+        return text.append(rewrite(bare + ".gith", bare + ".gith")).toString();
+    }
+
+    /** @return whether the repository is reached with an SSH key */
+    boolean loadKey() throws IOException, InterruptedException, Misconfigured {
+        Map<String, String> keys = sshAgent == null ? Map.of() : secret.read();
+        if (sshAgent == null || !keys.containsKey("identity")) {
+            return false;
+        }
+        if (!keys.containsKey("known_hosts")) {
+            throw new Misconfigured("it has identity but no known_hosts; add what ssh-keyscan prints for the server");
+        }
+        sshAgent.load(
+                keys.get("identity"),
+                keys.get("known_hosts"),
+                surroundings.get().variables().getOrDefault(Surroundings.SSH_CLIENT, ""));
+        return true;
+    }
+
+    private GitRoute.Login login(Surroundings container) throws IOException {
+        Map<String, String> keys = secret.read();
+        List<String> proxies = url.startsWith("https:")
+                ? List.of("https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY")
+                : List.of("http_proxy", "all_proxy", "ALL_PROXY");
+        var network = new Network(
+                Network.proxyFor(URI.create(url), container.variables(), proxies),
+                container.text(Surroundings.SYSTEM_ROOTS, "SSL_CERT_FILE", "GIT_SSL_CAINFO")
+                        + keys.getOrDefault("ca.crt", ""),
+                !container.variables().containsKey("GIT_SSL_NO_VERIFY"),
+                null);
+        return new GitRoute.Login(
+                SecretKeys.word(keys.getOrDefault("username", "git")),
+                keys.containsKey("password") ? SecretKeys.word(keys.get("password")) : null,
+                network);
+    }
+
+    boolean overSsh() {
+        return sshAgent != null;
+    }
+
+    private boolean overHttp() {
+        return url.matches("https?://.*");
+    }
+
+    private static String rewrite(String prefix, String replacement) {
+        return "[url %s]\ninsteadOf = %s\n".formatted(quoted(replacement), quoted(prefix));
+    }
+
+    private static String quoted(String text) {
+        return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.claudejob.sidecar.access;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.claudejob.sidecar.pod;
+
+import org.jspecify.annotations.NullMarked;

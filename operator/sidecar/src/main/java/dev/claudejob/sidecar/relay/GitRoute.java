@@ -1,0 +1,115 @@
+package dev.claudejob.sidecar.relay;
+
+import dev.claudejob.core.status.Reason;
+import dev.claudejob.core.supervise.state.Fault;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.HttpHeaders;
+import org.apache.hc.core5.http.HttpStatus;
+import org.jspecify.annotations.Nullable;
+
+/** Fetches and pushes for one repository, over git's HTTP protocols. LFS is left out: its servers echo the credential. */
+public final class GitRoute implements Relay.Route {
+    public static final String PATH = "/repository";
+
+    private static final Pattern TAKEN = Pattern.compile(
+            "GET " + PATH + "/+(info/refs|HEAD|objects/\\w+/\\w[\\w.-]*)|POST " + PATH + "/+git-(upload|receive)-pack");
+    private static final String FIRST_REQUEST = "/info/refs";
+    private static final int MAX_REDIRECTS = 5;
+
+    /** @param password null if the Secret has none */
+    public record Login(String username, @Nullable String password, Network network) {}
+
+    public interface Logins {
+        /** As the Secret is now. */
+        Login current() throws IOException;
+    }
+
+    private final Logins logins;
+    private final Upstream upstream = new Upstream();
+    private volatile String repository;
+
+    public GitRoute(String url, Logins logins) {
+        this.repository = url.replaceFirst("/+$", "");
+        this.logins = logins;
+    }
+
+    @Override
+    public boolean takes(String method, String path) {
+        return TAKEN.matcher(method + " " + path).matches();
+    }
+
+    @Override
+    public void serve(Exchange exchange) throws IOException {
+        Login login = logins.current();
+        String rest = exchange.path().substring(PATH.length()).replaceFirst("/+", "/");
+        for (int redirects = 0; ; redirects++) {
+            HttpUriRequestBase request =
+                    exchange.onward(repository + rest, out -> exchange.body().transferTo(out));
+            if (login.password != null) {
+                request.setHeader(HttpHeaders.AUTHORIZATION, Upstream.basic(login.username, login.password));
+            }
+            try {
+                ClassicHttpResponse response;
+                try {
+                    response = upstream.send(login.network, request);
+                } catch (IOException e) {
+                    Fault fault = Upstream.faultOf(e);
+                    exchange.refuse(
+                            HttpStatus.SC_BAD_GATEWAY,
+                            (fault.cause() == Reason.TlsError
+                                            ? "The server's certificate is not trusted: "
+                                            : "The server cannot be reached: ")
+                                    + fault.detail());
+                    return;
+                }
+                Optional<String> moved =
+                        rest.equals(FIRST_REQUEST) && redirects < MAX_REDIRECTS ? movedTo(response) : Optional.empty();
+                if (moved.isEmpty()) {
+                    answer(exchange, response);
+                    return;
+                }
+                repository = moved.get();
+            } catch (Misconfigured e) {
+                exchange.refuse(HttpStatus.SC_BAD_REQUEST, String.valueOf(e.getMessage()));
+                return;
+            } finally {
+                request.cancel();
+            }
+        }
+    }
+
+    /** A repository that was renamed, or is named without ".git". Git follows a move to another server itself, with no credential. */
+    private Optional<String> movedTo(ClassicHttpResponse response) {
+        String location = Exchange.header(response, HttpHeaders.LOCATION).split("\\?", 2)[0];
+        String origin = repository.replaceFirst("(?<=[^/:])/.*", "");
+        String address = location.startsWith("/") && !location.startsWith("//") ? origin + location : location;
+        boolean sameServer =
+                address.startsWith(origin + "/") || address.startsWith(origin.replaceFirst("^http:", "https:") + "/");
+        return response.getCode() / 100 == 3 && sameServer && address.endsWith(FIRST_REQUEST)
+                ? Optional.of(address.substring(0, address.length() - FIRST_REQUEST.length()))
+                : Optional.empty();
+    }
+
+    private static void answer(Exchange exchange, ClassicHttpResponse response) throws IOException {
+        // Git would ask for a password that it cannot have.
+        if (response.getCode() == HttpStatus.SC_UNAUTHORIZED) {
+            exchange.refuse(
+                    HttpStatus.SC_FORBIDDEN,
+                    "Authentication failed: the server refused the Secret's username and password.");
+            return;
+        }
+        exchange.pass(
+                response,
+                -1,
+                out -> new Tee(Exchange.bodyOf(response), (bytes, offset, length) -> {
+                            out.write(bytes, offset, length);
+                            out.flush();
+                        })
+                        .transferTo(OutputStream.nullOutputStream()));
+    }
+}

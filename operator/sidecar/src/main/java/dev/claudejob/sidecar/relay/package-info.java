@@ -1,0 +1,4 @@
+@NullMarked
+package dev.claudejob.sidecar.relay;
+
+import org.jspecify.annotations.NullMarked;
