@@ -72,7 +72,7 @@ write_image() {
 
 # Names the sources that the images are built from.
 sources_fingerprint() {
-  find pom.xml hack/{certificates,images,programs}.sh "$CERTIFICATES" helm/*/files/*.dev.json operator/*/pom.xml operator/*/src/main -type f | sort | xargs sha256sum | fingerprint
+  find pom.xml hack/{certificates,images,programs}.sh hack/*.json "$CERTIFICATES" helm/*/files/*.dev.json operator/*/pom.xml operator/*/src/main -type f | sort | xargs sha256sum | fingerprint
 }
 
 build_images() {

@@ -11,7 +11,13 @@ JVM=(-XX:+UseSerialGC -XX:+UseCompactObjectHeaders -XX:-UsePerfData -XX:+ExitOnO
 CIPHERS=TLS_CHACHA20_POLY1305_SHA256,TLS_AES_128_GCM_SHA256,TLS_AES_256_GCM_SHA384
 for cipher in TLS_ECDHE_{ECDSA,RSA}_WITH_{CHACHA20_POLY1305_SHA256,AES_128_GCM_SHA256,AES_256_GCM_SHA384}; do CIPHERS+=,$cipher; done
 OPERATOR_JVM=("-Djdk.tls.client.cipherSuites=$CIPHERS" -XX:TieredStopAtLevel=1 -XX:MaxRAMPercentage=60 -Xms32m -Xmn16m -Xss512k)
-SIDECAR_JVM=(-XX:TieredStopAtLevel=1 -Xms6m -Xmn1m -Xmx64m -Xss512k)
+SIDECAR_JVM=(-Xms6m -Xmn1m -Xmx64m -Xss512k -XX:MinHeapFreeRatio=10 -XX:MaxHeapFreeRatio=30 -XX:TrimNativeHeapInterval=5000)
+# Only the optimising compiler uses the processor's instructions for AES-GCM, which make an upload five times as fast.
+# For other code it would cost more memory than it is worth, so sidecar-compiler.json bars it, and no profile is collected.
+# shellcheck disable=SC2016  # for the script to expand
+SIDECAR_COMPILER=('-XX:CompilerDirectivesFile=$opt/sidecar/compiler.json' -XX:-DisplayVMOutput -XX:TypeProfileLevel=0
+  -XX:-C1Profile{Branches,Calls,VirtualCalls,InlinedCalls,Checkcasts}
+  "-XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.provider."{GHASH::\*,CounterMode::crypt}",0.01")
 PLUGIN_JVM=("-Djdk.tls.client.cipherSuites=$CIPHERS" -XX:TieredStopAtLevel=1 -Xms64m)
 
 # Takes the folder to fill, and a module. The cache is valid only for jars with the times that it saw, which pack sets.
@@ -44,10 +50,12 @@ operator_layer() {
   rm -rf "$root"
   add_jars "$root" controller
   add_jars "$root" sidecar
+  cp hack/sidecar-compiler.json "$root/opt/sidecar/compiler.json"
   add_cache "$root" controller Main "${OPERATOR_JVM[@]}"
   add_cache "$root" sidecar Main "${SIDECAR_JVM[@]}"
   add_script "$root/bin/claudejob-operator" "" controller Main "${OPERATOR_JVM[@]}" '-XX:AOTCache=$opt/controller/classes.aot'
-  add_script "$root/bin/claudejob-sidecar" "" sidecar Main "${SIDECAR_JVM[@]}" '-XX:AOTCache=$opt/sidecar/classes.aot'
+  add_script "$root/bin/claudejob-sidecar" "" sidecar Main "${SIDECAR_JVM[@]}" "${SIDECAR_COMPILER[@]}" \
+    '-XX:AOTCache=$opt/sidecar/classes.aot'
   add_script "$root/bin/claudejob-download" "" sidecar download.Downloader -Xmn4m -Xmx48m '-XX:AOTCache=$opt/sidecar/classes.aot'
   add_script "$root/bin/claudejob-cache" "" sidecar download.CacheServer -Xms8m -Xmx192m
   chmod -R a+rX "$root"

@@ -10,6 +10,10 @@
   <artifactId>e2e</artifactId>
   <description>The fake Messages API, the cluster tests and the benchmarks</description>
 
+  <properties>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.claudejob</groupId>
@@ -53,7 +57,6 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <workingDirectory>${maven.multiModuleProjectDirectory}</workingDirectory>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
         </configuration>
       </plugin>
     </plugins>

@@ -8,6 +8,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A script being played, and what has been asked of it. */
@@ -36,6 +38,8 @@ public final class Conversation {
     /** @param faultEnd when a timed fault will be over */
     record Step(Script.Turn turn, Script.@Nullable Fault fault, Instant faultEnd) {}
 
+    private static final Pattern TO_CONTINUE = Pattern.compile("its id as ..to..: (\\w+)");
+
     private final Script script;
     private final List<Call> calls = new ArrayList<>();
     private @Nullable Request last;
@@ -47,12 +51,29 @@ public final class Conversation {
 
     synchronized Step next(Request request, Instant now) {
         last = request;
-        int position = (int) request.body
+        List<String> called = request.body
                 .path("messages")
                 .valueStream()
-                .filter(message ->
-                        message.path("content").findValuesAsText("type").contains("tool_use"))
-                .count();
+                .flatMap(message -> message.path("content")
+                        .valueStream()
+                        .filter(block -> block.path("type").asText().equals("tool_use"))
+                        .limit(1))
+                .map(block -> block.path("name").asText())
+                .toList();
+        // Continuing a subagent stands for the call that started it, which an old release drops from a resumed history.
+        int position = called.size() - (called.containsAll(List.of("Agent", "SendMessage")) ? 1 : 0);
+        Matcher toContinue = TO_CONTINUE.matcher(request.body.toString());
+        if (toContinue.find() && !called.contains("SendMessage")) {
+            return new Step(
+                    new Script.Turn(
+                            null,
+                            "SendMessage",
+                            Map.of("to", toContinue.group(1), "message", "Go on.", "summary", "Go on"),
+                            0,
+                            null),
+                    null,
+                    now);
+        }
         Script.Turn turn = script.turns().get(Math.min(position, script.turns().size() - 1));
         for (int i = 0; i < script.faults().size(); i++) {
             Script.Fault fault = script.faults().get(i);

@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
@@ -40,8 +39,6 @@ record Replies(HttpExchange exchange, Conversation.Request request, Consumer<Tok
             "rate_limit_error",
             529,
             "overloaded_error");
-
-    private static final Pattern TO_CONTINUE = Pattern.compile("its id as ..to..: (\\w+)");
 
     /** Throwing makes the HTTP server close the connection, which is how a fault drops it. */
     void send(Conversation.Step step) throws IOException, InterruptedException {
@@ -133,23 +130,13 @@ record Replies(HttpExchange exchange, Conversation.Request request, Consumer<Tok
             content.addObject().put("type", "text").put("text", turn.text());
             return message;
         }
-        String subagent = TO_CONTINUE
-                .matcher(request.body().toString())
-                .results()
-                .reduce((_, later) -> later)
-                .map(found -> found.group(1))
-                .orElse("nobody");
+
         Stream.concat(Stream.of(turn), Stream.ofNullable(turn.alongside()).flatMap(List::stream))
                 .forEach(call -> content.addObject()
                         .put("type", "tool_use")
                         .put("id", "toolu_" + id + content.size())
                         .put("name", call.tool())
-                        .set(
-                                "input",
-                                Json.read(
-                                        Json.write(requireNonNullElse(call.input(), Map.of()))
-                                                .replace("@SUBAGENT@", subagent),
-                                        JsonNode.class)));
+                        .set("input", Json.MAPPER.valueToTree(call.input())));
         return message;
     }
 

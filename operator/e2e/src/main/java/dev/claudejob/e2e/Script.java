@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How the fake API answers one conversation. Like a model, it picks its next turn from the history in the request, so
- * a prompt that is replayed gets its tool calls again, and one that is resumed does not.
+ * a prompt that is replayed gets its tool calls again, and one that is resumed does not. It continues a subagent when it is told to.
  *
  * @param match texts, joined by an ampersand, that a request's credential, user agent, model=NAME or first message must contain; the longest match wins
  */
@@ -16,7 +16,6 @@ public record Script(String match, List<Turn> turns, List<Fault> faults) {
      * One reply. The last repeats for ever.
      *
      * @param tool null for a final answer
-     * @param input in a value, @SUBAGENT@ stands for the first subagent that the last message says to continue
      * @param outputTokens what the reply costs; 100 if 0
      * @param alongside more tool calls of the same reply
      */

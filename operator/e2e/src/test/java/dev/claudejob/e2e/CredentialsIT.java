@@ -3,7 +3,6 @@ package dev.claudejob.e2e;
 import static dev.claudejob.e2e.Scripts.DONE;
 import static dev.claudejob.e2e.Scripts.atTurn;
 import static dev.claudejob.e2e.Scripts.bash;
-import static dev.claudejob.e2e.Scripts.continueSubagent;
 import static dev.claudejob.e2e.Scripts.http;
 import static dev.claudejob.e2e.Scripts.onlyFor;
 import static dev.claudejob.e2e.Scripts.subagent;
@@ -109,8 +108,7 @@ class CredentialsIT {
                         task,
                         List.of(bash("echo sub >>log"), DONE),
                         List.of(onlyFor(space.token, atTurn(1, usageLimit(Duration.ofDays(5)))))));
-        Job weekly = space.job("weekly")
-                .turns(bash("echo main >>log"), subagent(task), continueSubagent(), bash("cat log"), DONE);
+        Job weekly = space.job("weekly").turns(bash("echo main >>log"), subagent(task), bash("cat log"), DONE);
         Job brief = space.job("brief").turns(bash("true"), DONE).faults(atTurn(1, usageLimit(Duration.ofSeconds(8))));
         Stream.of(weekly, brief)
                 .forEach(job -> job.set("version", version)

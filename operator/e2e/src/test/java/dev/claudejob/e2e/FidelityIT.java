@@ -25,7 +25,7 @@ class FidelityIT {
     /** Launches the CLI as the sidecar did, but straight at the API. */
     private static final String DIRECTLY = """
             unset ANTHROPIC_BASE_URL _CLAUDE_CODE_ASSUME_FIRST_PARTY_BASE_URL
-            export VARIABLE="$REAL"
+            export VARIABLE="$REAL" NODE_EXTRA_CA_CERTS=/etc/ssl/certs/ca-certificates.crt
             rm -rf "$CLAUDE_CONFIG_DIR"/projects
             sed s/.job./.two./ /claudejob/control/stdin >/tmp/stdin
             grep -h '^exec .*stream-json' /claudejob/control/[0-9]*.sh | tail -1 | sed 's|/claudejob/control/settings.json|{}|; s|/claudejob/control/stdin|/tmp/stdin|' | sh
@@ -60,14 +60,16 @@ class FidelityIT {
                 .start();
 
         relayed.succeeds();
+        assertThat(comparable(relayed.api().lastRequest().toPrettyString()).lines())
+                .containsExactlyElementsOf(comparable(direct.api().lastRequest().toPrettyString())
+                        .lines()
+                        .toList());
         Map<String, String> expected = comparable(direct.api().lastHeaders());
         assertThat(expected.put("accept-encoding", "identity")).contains("gzip");
         assertThat(comparable(relayed.api().lastHeaders()))
                 .isEqualTo(expected)
                 .containsEntry("x-team", "news")
                 .containsEntry("host", "api.anthropic.com");
-        assertThat(comparable(relayed.api().lastRequest().toPrettyString()))
-                .isEqualTo(comparable(direct.api().lastRequest().toPrettyString()));
     }
 
     private static Map<String, String> comparable(Map<String, String> headers) {

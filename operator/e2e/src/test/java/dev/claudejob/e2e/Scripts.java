@@ -140,10 +140,6 @@ final class Scripts {
         return new Turn(null, first.tool(), first.input(), 0, List.of(more));
     }
 
-    static Turn continueSubagent() {
-        return tool("SendMessage", Map.of("to", "@SUBAGENT@", "message", "Go on.", "summary", "Go on"));
-    }
-
     static Fault onlyFor(String credential, Fault f) {
         return new Fault(
                 f.turn(),

@@ -4,7 +4,6 @@ import static dev.claudejob.e2e.Scripts.DONE;
 import static dev.claudejob.e2e.Scripts.atTurn;
 import static dev.claudejob.e2e.Scripts.bash;
 import static dev.claudejob.e2e.Scripts.broken;
-import static dev.claudejob.e2e.Scripts.continueSubagent;
 import static dev.claudejob.e2e.Scripts.http;
 import static dev.claudejob.e2e.Scripts.subagent;
 import static dev.claudejob.e2e.Scripts.times;
@@ -106,7 +105,7 @@ class WitnessIT {
         Job job = space.job()
                 .set("version", version)
                 .with("{retry: {maxOverloadWait: 5s}, permissionMode: bypassPermissions}")
-                .turns(subagent(task), continueSubagent(), DONE)
+                .turns(subagent(task), DONE)
                 .start();
 
         assertThat(job.succeeds().failedSubagents()).isNull();

@@ -93,6 +93,7 @@ final class Sidecar implements Closeable {
                     })
                     .start();
         }
+        var heap = new Heap();
         while (true) {
             RunState before = state;
             boolean caughtUp = tick();
@@ -102,6 +103,7 @@ final class Sidecar implements Closeable {
             }
             // Around a launch the next step may be ready at once.
             if (caughtUp && state.order().equals(before.order())) {
+                heap.collectIfGrown();
                 LockSupport.parkNanos(
                         (Supervisor.asleepFor(plan, state, clock.instant(), SLOW_TICK) && exitBy.equals(Instant.MAX)
                                         ? SLOW_TICK

@@ -102,6 +102,8 @@ public final class Access implements Closeable {
         publishVariables();
         if (provider().anthropic()) {
             fetchingSettings = Thread.ofPlatform().daemon().start(this::fetchManagedSettings);
+        } else {
+            Thread.ofPlatform().daemon().start(api::warmUp);
         }
     }
 

@@ -101,7 +101,7 @@ record Provider(Map<String, String> variables, Map<String, String> changes, Map<
                 : List.of("http_proxy", "HTTP_PROXY", "https_proxy", "HTTPS_PROXY");
         var network = new Network(
                 Network.proxyFor(server, variables, proxies),
-                container.text(Surroundings.SYSTEM_ROOTS, "SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS"),
+                container.texts(Surroundings.SYSTEM_ROOTS, "SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS"),
                 !value("NODE_TLS_REJECT_UNAUTHORIZED").equals("0"),
                 container.files().containsKey("CLAUDE_CODE_CLIENT_CERT")
                         ? new Network.Identity(

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.hc.core5.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -88,8 +89,10 @@ final class RepositoryAccess {
                 : List.of("http_proxy", "all_proxy", "ALL_PROXY");
         var network = new Network(
                 Network.proxyFor(URI.create(url), container.variables(), proxies),
-                container.text(Surroundings.SYSTEM_ROOTS, "SSL_CERT_FILE", "GIT_SSL_CAINFO")
-                        + keys.getOrDefault("ca.crt", ""),
+                Stream.concat(
+                                container.texts(Surroundings.SYSTEM_ROOTS, "SSL_CERT_FILE", "GIT_SSL_CAINFO").stream(),
+                                Stream.ofNullable(keys.get("ca.crt")))
+                        .toList(),
                 !container.variables().containsKey("GIT_SSL_NO_VERIFY"),
                 null);
         return new GitRoute.Login(

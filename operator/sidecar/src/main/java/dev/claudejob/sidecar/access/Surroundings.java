@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -64,8 +63,12 @@ public record Surroundings(Map<String, String> variables, Map<String, String> fi
         return found;
     }
 
-    String text(String... names) {
-        return Stream.of(names).map(name -> files.getOrDefault(name, "")).collect(Collectors.joining("\n"));
+    List<String> texts(String... names) {
+        return Stream.of(names).map(this::text).toList();
+    }
+
+    String text(String name) {
+        return files.getOrDefault(name, "");
     }
 
     private static String printFiles(String name, String paths) {

@@ -250,7 +250,7 @@ final class ApiCall implements Silence.Watched {
     @Override
     public void silent(Instant since, Instant cutAt) {
         if (own) {
-            witness.tell(new RelayEvent.Silent(caller(), triedAt, since, cutAt));
+            witness.stalling(new RelayEvent.Silent(caller(), triedAt, since, cutAt));
         }
     }
 

@@ -64,6 +64,15 @@ public final class ApiRoute implements Relay.Route {
         }
     }
 
+    /** Does what it can of the first request's work beforehand. */
+    public void warmUp() {
+        try {
+            upstream.prepare(accounts.current().network());
+        } catch (IOException | Misconfigured e) {
+            // The first request will say so.
+        }
+    }
+
     /**
      * The settings that the organisation manages at Anthropic. The CLI asks for them past its base URL, where its
      * placeholder is refused.

@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
  * How a client in the agent's container would have reached its server.
  *
  * @param proxy as the variable gives it, or empty
- * @param authorities PEM text, trusted besides the usual roots
+ * @param authorities bundles in PEM, trusted besides the usual roots
  * @param verified whether the server's certificate is checked at all
  */
 public record Network(
         String proxy,
-        String authorities,
+        List<String> authorities,
         boolean verified,
         @Nullable Identity identity) {
     /** A client certificate and its key, as PEM text. */

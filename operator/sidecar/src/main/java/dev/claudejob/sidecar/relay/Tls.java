@@ -3,7 +3,6 @@ package dev.claudejob.sidecar.relay;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.KeyStore;
@@ -22,10 +21,12 @@ import java.util.stream.Stream;
 import javax.crypto.EncryptedPrivateKeyInfo;
 import javax.crypto.SecretKeyFactory;
 import javax.crypto.spec.PBEKeySpec;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
-import org.apache.hc.core5.ssl.SSLContextBuilder;
+import javax.net.ssl.TrustManager;
 
-/** The job's CA bundles and client certificate, in the JDK's terms. */
+/** The job's certificates and client key, in the JDK's terms. */
 final class Tls {
     private static final Pattern CERTIFICATE = Pattern.compile("-----BEGIN CERTIFICATE-----([^-]+)-----END");
     private static final Pattern KEY = Pattern.compile("-----BEGIN ([A-Z ]*)PRIVATE KEY-----([^-]+)-----END");
@@ -37,12 +38,15 @@ final class Tls {
 
     static SSLContext context(Network network) throws Misconfigured {
         try {
-            var builder = SSLContextBuilder.create()
-                    .loadTrustMaterial(roots(network.authorities()), network.verified() ? null : (_, _) -> true);
+            KeyManager[] keys = null;
             if (network.identity() != null) {
-                builder.loadKeyMaterial(keys(network.identity()), new char[0]);
+                KeyManagerFactory factory = KeyManagerFactory.getInstance("SunX509");
+                factory.init(keys(network.identity()), new char[0]);
+                keys = factory.getKeyManagers();
             }
-            return builder.build();
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(keys, new TrustManager[] {new Roots(network)}, null);
+            return context;
         } catch (GeneralSecurityException | IOException | IllegalArgumentException e) {
             throw new Misconfigured(
                     "The client certificate cannot be used (%s); CLAUDE_CODE_CLIENT_CERT and CLAUDE_CODE_CLIENT_KEY must name PEM files, and a key with a passphrase must be in PKCS #8."
@@ -50,17 +54,8 @@ final class Tls {
         }
     }
 
-    private static KeyStore roots(String authorities) throws GeneralSecurityException, IOException {
-        KeyStore store = KeyStore.getInstance(
-                Path.of(System.getProperty("java.home"), "lib/security/cacerts").toFile(), "changeit".toCharArray());
-        for (X509Certificate certificate : certificates(authorities)) {
-            store.setCertificateEntry("job-" + store.size(), certificate);
-        }
-        return store;
-    }
-
     /** As other clients do, it skips what it cannot read: a bundle may hold comments, or a root that this JDK refuses. */
-    private static List<X509Certificate> certificates(String pem) throws CertificateException {
+    static List<X509Certificate> certificates(String pem) throws CertificateException {
         CertificateFactory factory = CertificateFactory.getInstance("X.509");
         List<X509Certificate> certificates = new ArrayList<>();
         for (Matcher block = CERTIFICATE.matcher(pem); block.find(); ) {

@@ -66,6 +66,10 @@ final class Upstream {
         return current.http.executeOpen(null, request, null);
     }
 
+    void prepare(Network network) throws Misconfigured {
+        clientFor(network);
+    }
+
     /** Requests under way keep the client that they began with. */
     private synchronized Client clientFor(Network network) throws Misconfigured {
         if (client == null || !client.network.equals(network)) {

@@ -22,7 +22,7 @@ public final class Witness {
 
     private record Sighting(RelayEvent event, Instant at) {}
 
-    /** @param stalled whether the last of them was cut for its silence */
+    /** @param stalled whether its latest request stalled */
     record Streak(long failures, boolean stalled) {}
 
     private final InstantSource clock;
@@ -84,6 +84,11 @@ public final class Witness {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    synchronized void stalling(RelayEvent.Silent silent) {
+        streaks.put(silent.caller(), new Streak(streak(silent.caller()).failures, true));
+        tell(silent);
     }
 
     synchronized void succeeded(Caller caller) {

@@ -90,7 +90,7 @@ class RelayTest {
             witness.heeded(false);
         });
         RunPlan plan = RunPlan.parse(Json.write(Map.of("sessionId", "session", "limits", RunPlan.Limits.DEFAULT)));
-        var network = new Network("", "", true, null);
+        var network = new Network("", List.of(), true, null);
         var account =
                 new Account(address + "/base", network, Map.of(Credential.ANTHROPIC_API_KEY, KEY), Set.of("x-gateway"));
         relay.start(List.of(

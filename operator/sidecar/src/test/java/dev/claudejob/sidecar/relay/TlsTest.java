@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -39,6 +40,6 @@ class TlsTest {
     }
 
     private static Network network(String certificate, String key) {
-        return new Network("", certificate, true, new Network.Identity(certificate, key, "word"));
+        return new Network("", List.of(certificate), true, new Network.Identity(certificate, key, "word"));
     }
 }
