@@ -40,6 +40,10 @@ git -c init.defaultBranch=main init -q
 rm -rf .git/rebase-merge .git/rebase-apply .git/sequencer
 git ls-files >/dev/null 2>&1 || rm -f .git/index
 git config remote.origin.url "$url"
+# LFS would otherwise follow git to the relay, which does not serve it.
+case $url in
+  http://* | https://*) bare=${url%/} && git config remote.origin.lfsurl "${bare%.git}.git/info/lfs" ;;
+esac
 git config --replace-all remote.origin.fetch '+refs/heads/*:refs/remotes/origin/*'
 git fetch -q --force --tags --prune origin
 

@@ -184,17 +184,20 @@ public final class Access implements Closeable {
     }
 
     private Provider provider() throws IOException {
-        Set<String> own = plan.access().ownVariables();
         SecretKeys first = secret(PodLayout.PRIMARY_VOLUME);
+        Map<String, String> keys = first.read();
+        Set<String> fromSecret = new HashSet<>(first.atStart().keySet());
+        fromSecret.addAll(keys.keySet());
+        fromSecret.removeAll(plan.access().ownVariables());
         if (onFallback) {
-            Set<String> replaced = new HashSet<>(first.atStart().keySet());
-            replaced.removeAll(own);
             return Provider.fallback(
-                    surroundings(), replaced, secret(PodLayout.FALLBACK_VOLUME).read());
+                    surroundings(),
+                    fromSecret,
+                    secret(PodLayout.FALLBACK_VOLUME).read());
         }
         Map<String, String> fromEnv = secret(PodLayout.ENV_VOLUME).atStart();
         fromEnv.putAll(secret(PodLayout.ENV_VOLUME).read());
-        return Provider.primary(surroundings(), own, first.read(), fromEnv);
+        return Provider.primary(surroundings(), fromSecret, keys, fromEnv);
     }
 
     /** The CLI is given them as its own cached copy, which it uses when its request is refused. */

@@ -40,13 +40,16 @@ record Provider(Map<String, String> variables, Map<String, String> changes, Map<
                     Stream.of(BASE_URL, CUSTOM_HEADERS), Surroundings.PROVIDERS.stream())
             .toList();
 
-    /** @param fromEnv the credentials in the job's env, which override the Secret's */
+    /**
+     * @param replaceable the keys that the agent's container has from the Secret
+     * @param fromEnv the credentials in the job's env, which override the Secret's
+     */
     static Provider primary(
-            Surroundings container, Set<String> ownVariables, Map<String, String> secret, Map<String, String> fromEnv) {
+            Surroundings container, Set<String> replaceable, Map<String, String> secret, Map<String, String> fromEnv) {
         Map<String, String> variables = new TreeMap<>(container.variables());
         // An edit of the Secret that moves its key to another server moves the address with it.
-        if (secret.containsKey(BASE_URL) && !ownVariables.contains(BASE_URL)) {
-            variables.put(BASE_URL, secret.get(BASE_URL));
+        if (replaceable.contains(BASE_URL)) {
+            variables.put(BASE_URL, secret.getOrDefault(BASE_URL, ""));
         }
         Map<String, String> keys = new HashMap<>(secret);
         fromEnv.forEach((name, value) -> keys.put(
@@ -62,6 +65,12 @@ record Provider(Map<String, String> variables, Map<String, String> changes, Map<
     static Provider fallback(Surroundings container, Set<String> replaced, Map<String, String> secret) {
         Map<String, String> changes = new TreeMap<>();
         ADDRESSING.stream().filter(replaced::contains).forEach(name -> changes.put(name, ""));
+        if (!credentialsIn(secret).isEmpty() || Surroundings.PROVIDERS.stream().anyMatch(secret::containsKey)) {
+            Surroundings.PROVIDERS.forEach(name -> changes.put(name, ""));
+        }
+        if (secret.containsKey(BASE_URL) || replaced.contains(BASE_URL)) {
+            changes.put(CUSTOM_HEADERS, "");
+        }
         secret.forEach((name, value) -> {
             if (SHELL_NAME.matcher(name).matches()) {
                 changes.put(name, value);

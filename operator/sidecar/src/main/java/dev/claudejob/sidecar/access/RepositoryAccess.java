@@ -60,10 +60,11 @@ final class RepositoryAccess {
         String bare = url.replaceFirst("(\\.git)?/*$", "");
         String relayed = relayUrl + GitRoute.PATH;
         var text = new StringBuilder(rewrite(bare, relayed) + rewrite(bare + ".git", relayed));
-        // Git rewrites by prefix, and the longest wins. These keep another repository, such as app-data beside app, as
-        // it is.
+        // Git rewrites by prefix, and the longest wins.
+        // These leave LFS, and another repository such as app-data beside app, as they are.
         (NAME_CHARACTERS + ".").chars().forEach(next -> text.append(rewrite(bare + (char) next, bare + (char) next)));
-        return text.append(rewrite(bare + ".gith", bare + ".gith")).toString();
+        Stream.of(".gith", ".git/info/lfs").forEach(rest -> text.append(rewrite(bare + rest, bare + rest)));
+        return text.toString();
     }
 
     /** @return whether the repository is reached with an SSH key */

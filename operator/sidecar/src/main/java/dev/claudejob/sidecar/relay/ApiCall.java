@@ -53,6 +53,7 @@ final class ApiCall implements Silence.Watched {
     private volatile @Nullable ObjectNode asked;
 
     private volatile @Nullable Caller caller;
+    private volatile boolean followsStall;
     private Usage usage = Usage.NONE;
     private boolean failed;
 
@@ -67,7 +68,9 @@ final class ApiCall implements Silence.Watched {
         request = exchange.onward(account.baseUrl() + exchange.path(), this::upload);
         // The reply is read for its usage.
         request.setHeader(HttpHeaders.ACCEPT_ENCODING, "identity");
-        account.authorise(request);
+        if (!exchange.path().equals(ApiRoute.TOKEN_EXCHANGE)) {
+            account.authorise(request);
+        }
         silence = new Silence(this, witness, route.plan.limits().idleTimeout());
     }
 
@@ -162,10 +165,10 @@ final class ApiCall implements Silence.Watched {
         var events = new ReplyEvents(this::count);
         byte[] chunk = new byte[CHUNK_BYTES];
         for (int length = body.read(chunk); length >= 0; length = body.read(chunk)) {
-            events.feed(chunk, length);
+            boolean progress = events.feed(chunk, length);
             String error = events.error();
             if (error == null) {
-                silence.heard();
+                silence.heard(progress);
             } else {
                 fail(
                         Fault.of(ErrorResponse.parse(0, _ -> "", route.mask.apply(error), witness.now())
@@ -180,7 +183,7 @@ final class ApiCall implements Silence.Watched {
         ObjectNode reply = Json.MAPPER.createObjectNode();
         TopLevel.read(
                 new Tee(body, (bytes, offset, length) -> {
-                    silence.heard();
+                    silence.heard(true);
                     give(out, bytes, offset, length);
                 }),
                 reply,
@@ -223,6 +226,7 @@ final class ApiCall implements Silence.Watched {
                     purpose.isEmpty() ? asked != null && !asked("tools").asBoolean() : !TURNS.contains(purpose));
             caller = known;
             if (own) {
+                followsStall = witness.followsStall(known);
                 witness.tell(new RelayEvent.Sent(known));
             }
         }
@@ -234,12 +238,10 @@ final class ApiCall implements Silence.Watched {
         return fields == null ? MissingNode.getInstance() : fields.path(field);
     }
 
-    /** After a stream is cut the CLI may ask for the same reply in one piece, from a server that is still stalling. */
+    /** After a stream is cut the CLI may ask for the same reply in one piece, from a server that is still stalling. Only once, as the reply may just be long. */
     @Override
     public boolean streamed() {
-        return asked == null
-                || asked("stream").asBoolean()
-                || (own && witness.streak(caller()).stalled());
+        return asked == null || asked("stream").asBoolean() || followsStall;
     }
 
     @Override
@@ -250,7 +252,10 @@ final class ApiCall implements Silence.Watched {
     @Override
     public void silent(Instant since, Instant cutAt) {
         if (own) {
-            witness.stalling(new RelayEvent.Silent(caller(), triedAt, since, cutAt));
+            if (asked("stream").asBoolean()) {
+                witness.streamStalled(caller());
+            }
+            witness.tell(new RelayEvent.Silent(caller(), triedAt, since, cutAt));
         }
     }
 

@@ -20,8 +20,11 @@ import org.apache.hc.core5.util.Timeout;
 public final class ApiRoute implements Relay.Route {
     static final String MESSAGES = "/v1/messages";
 
-    private static final Pattern TAKEN =
-            Pattern.compile("POST /v1/messages(/count_tokens)?|GET /v1/models(/\\w[\\w.@:-]*)?|HEAD /");
+    /** Where the CLI trades a workload's identity for a token of its own. No credential of ours goes there. */
+    static final String TOKEN_EXCHANGE = "/v1/oauth/token";
+
+    private static final Pattern TAKEN = Pattern.compile(
+            "POST /v1/messages(/count_tokens)?|POST /v1/oauth/token|GET /v1/models(/\\w[\\w.@:-]*)?|HEAD /");
     private static final int MAX_SETTINGS_BYTES = 1024 * 1024;
     private static final Timeout SETTINGS_PATIENCE = Timeout.ofSeconds(5);
 

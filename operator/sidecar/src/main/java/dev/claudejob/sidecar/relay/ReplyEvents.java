@@ -21,6 +21,7 @@ final class ReplyEvents implements LineSplitter.Listener {
     private final LineSplitter lines = new LineSplitter(MAX_LINE_BYTES, this);
     private final BiConsumer<String, JsonNode> usage;
     private String model = "";
+    private boolean progress;
     private @Nullable String error;
 
     /** @param usage gets the model with each count */
@@ -28,8 +29,11 @@ final class ReplyEvents implements LineSplitter.Listener {
         this.usage = usage;
     }
 
-    void feed(byte[] chunk, int length) {
+    /** @return whether it ended any event but a ping */
+    boolean feed(byte[] chunk, int length) {
+        progress = false;
         lines.feed(chunk, length);
+        return progress;
     }
 
     /** The JSON of the first error event. */
@@ -41,6 +45,7 @@ final class ReplyEvents implements LineSplitter.Listener {
     @Override
     public void line(byte[] bytes, int length) {
         String head = new String(bytes, 0, Math.min(length, HEAD_BYTES), UTF_8);
+        progress |= head.startsWith(DATA) && !head.contains("\"ping\"");
         if (!head.startsWith(DATA) || head.contains("\"content_block_")) {
             return;
         }

@@ -62,11 +62,12 @@ final class Silence implements AutoCloseable {
         since = shown ? since : witness.now();
     }
 
-    synchronized void heard() {
+    /** @param progress false for a ping, which is no stall but must not hide a hang */
+    synchronized void heard(boolean progress) {
         Instant now = witness.now();
         Duration pause = Times.elapsed(since, now);
         boolean noWork = shown || (pause.compareTo(NO_WORK) >= 0 && request.streamed());
-        if (noWork || Times.reached(now, toldAt.plus(cutAfter.dividedBy(10)))) {
+        if (noWork || (progress && Times.reached(now, toldAt.plus(cutAfter.dividedBy(10))))) {
             request.heard(noWork ? pause : Duration.ZERO);
             toldAt = now;
         }

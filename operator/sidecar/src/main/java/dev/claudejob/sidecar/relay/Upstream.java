@@ -23,12 +23,14 @@ import org.apache.hc.client5.http.impl.classic.HttpClientBuilder;
 import org.apache.hc.client5.http.impl.classic.HttpClients;
 import org.apache.hc.client5.http.impl.io.ManagedHttpClientConnectionFactory;
 import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
+import org.apache.hc.client5.http.protocol.HttpClientContext;
 import org.apache.hc.client5.http.ssl.DefaultClientTlsStrategy;
 import org.apache.hc.client5.http.ssl.HostnameVerificationPolicy;
 import org.apache.hc.client5.http.ssl.NoopHostnameVerifier;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.HttpHeaders;
 import org.apache.hc.core5.http.HttpHost;
+import org.apache.hc.core5.http.HttpStatus;
 import org.apache.hc.core5.http.impl.io.MonitoringResponseOutOfOrderStrategy;
 import org.apache.hc.core5.net.PercentCodec;
 import org.apache.hc.core5.util.TimeValue;
@@ -45,6 +47,7 @@ final class Upstream {
     /** How often an upload looks whether the server has already refused it. */
     private static final long REFUSAL_CHECK_BYTES = 2 * 1024 * 1024;
 
+    private static final String SENT = "sent";
     private static final int MAX_CONNECTIONS = 256;
     private static final Pattern PROXY =
             Pattern.compile("(?:(https?)://)?(?:([^:]*)(?::(.*))?@)?([\\w.-]+|\\[[\\w:]+])(?::(\\d{1,5}))?/?");
@@ -63,7 +66,20 @@ final class Upstream {
         if (current.proxyAuthorization != null && request.getScheme().equals("http")) {
             request.setHeader(HttpHeaders.PROXY_AUTHORIZATION, current.proxyAuthorization);
         }
-        return current.http.executeOpen(null, request, null);
+        var context = HttpClientContext.create();
+        ClassicHttpResponse response = current.http.executeOpen(null, request, context);
+        // The library gives a proxy's refusal of a tunnel as if it were the server's answer.
+        int status = response.getCode();
+        if (context.getAttribute(SENT) == null || status == HttpStatus.SC_PROXY_AUTHENTICATION_REQUIRED) {
+            response.close();
+            String words = "The proxy answered HTTP %d for %s".formatted(status, request.getAuthority());
+            if (status >= HttpStatus.SC_SERVER_ERROR) {
+                throw new IOException(words);
+            }
+            throw new Misconfigured(
+                    words + "; check its user and password in HTTPS_PROXY, and that it allows that host.");
+        }
+        return response;
     }
 
     void prepare(Network network) throws Misconfigured {
@@ -101,6 +117,10 @@ final class Upstream {
                 .setDefaultRequestConfig(
                         RequestConfig.custom().setProtocolUpgradeEnabled(false).build())
                 .setKeepAliveStrategy((_, _) -> KEEP_ALIVE)
+                .addExecInterceptorLast(SENT, (request, scope, chain) -> {
+                    scope.clientContext.setAttribute(SENT, true);
+                    return chain.proceed(request, scope);
+                })
                 .disableAutomaticRetries()
                 .disableRedirectHandling()
                 .disableCookieManagement()

@@ -8,8 +8,10 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 
@@ -22,13 +24,11 @@ public final class Witness {
 
     private record Sighting(RelayEvent event, Instant at) {}
 
-    /** @param stalled whether its latest request stalled */
-    record Streak(long failures, boolean stalled) {}
-
     private final InstantSource clock;
     private final Runnable wake;
     private final Queue<Sighting> unread = new ArrayDeque<>();
-    private final Map<Caller, Streak> streaks = new HashMap<>();
+    private final Map<Caller, Long> streaks = new HashMap<>();
+    private final Set<Caller> stalled = new HashSet<>();
     private long told;
     private long heeded;
     private boolean interrupting;
@@ -71,10 +71,10 @@ public final class Witness {
     synchronized void failed(Caller caller, Fault fault, Instant triedAt, Duration retryAfter) {
         if (streaks.size() >= MAX_CALLERS) {
             streaks.clear();
+            stalled.clear();
         }
-        var streak = new Streak(streak(caller).failures + 1, fault.stall());
-        streaks.put(caller, streak);
-        tell(new RelayEvent.Failed(caller, fault, triedAt, streak.failures, retryAfter));
+
+        tell(new RelayEvent.Failed(caller, fault, triedAt, streaks.merge(caller, 1L, Long::sum), retryAfter));
         long number = told;
         long giveUp = System.nanoTime() + LONGEST_HOLD.toNanos();
         try {
@@ -86,16 +86,17 @@ public final class Witness {
         }
     }
 
-    synchronized void stalling(RelayEvent.Silent silent) {
-        streaks.put(silent.caller(), new Streak(streak(silent.caller()).failures, true));
-        tell(silent);
+    synchronized void streamStalled(Caller caller) {
+        stalled.add(caller);
     }
 
     synchronized void succeeded(Caller caller) {
         streaks.remove(caller);
+        stalled.remove(caller);
     }
 
-    synchronized Streak streak(Caller caller) {
-        return streaks.getOrDefault(caller, new Streak(0, false));
+    /** True for the one request that comes after a stalled stream. */
+    synchronized boolean followsStall(Caller caller) {
+        return stalled.remove(caller);
     }
 }

@@ -46,14 +46,10 @@ class ProviderTest {
     void theJobsEnvOverridesItsSecret() throws Misconfigured {
         Surroundings container = container("ANTHROPIC_BASE_URL=http://own");
 
-        Account own = Provider.primary(
-                        container,
-                        Set.of("ANTHROPIC_BASE_URL"),
-                        GATEWAY,
-                        Map.of("ANTHROPIC_AUTH_TOKEN", "\uFEFFsecond\r\n"))
+        Account own = Provider.primary(container, Set.of(), GATEWAY, Map.of("ANTHROPIC_AUTH_TOKEN", "\uFEFFsecond\r\n"))
                 .account(container);
         assertThat(own.baseUrl() + " " + own.credentials().values()).isEqualTo("http://own [second]");
-        assertThat(Provider.primary(container, Set.of(), GATEWAY, Map.of())
+        assertThat(Provider.primary(container, GATEWAY.keySet(), GATEWAY, Map.of())
                         .account(container)
                         .baseUrl())
                 .isEqualTo("https://gateway.example.com");
@@ -89,5 +85,26 @@ class ProviderTest {
 
     private static Surroundings container(String variables) {
         return Surroundings.parse(variables.replace(';', '\0'));
+    }
+
+    @Test
+    void aKeyThatHasLeftItsGatewayDoesNotGoThere() throws Misconfigured {
+        Surroundings container = container("ANTHROPIC_BASE_URL=https://gateway.example.com");
+
+        assertThat(Provider.primary(container, GATEWAY.keySet(), Map.of("ANTHROPIC_AUTH_TOKEN", "second"), Map.of())
+                        .account(container)
+                        .baseUrl())
+                .isEqualTo("https://api.anthropic.com");
+    }
+
+    @Test
+    void aFallbackLeavesACloudAndHeadersThatTheJobsEnvHadChosen() {
+        Provider fallback = Provider.fallback(
+                container("CLAUDE_CODE_USE_BEDROCK=1;ANTHROPIC_CUSTOM_HEADERS=a: b"), Set.of(), GATEWAY);
+
+        assertThat(fallback.forAgent(RELAY))
+                .containsEntry("CLAUDE_CODE_USE_BEDROCK", "")
+                .containsEntry("ANTHROPIC_CUSTOM_HEADERS", "")
+                .containsEntry("ANTHROPIC_BASE_URL", RELAY);
     }
 }

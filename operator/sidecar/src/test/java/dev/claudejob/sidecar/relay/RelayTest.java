@@ -22,6 +22,8 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -72,6 +74,7 @@ class RelayTest {
     private volatile Metered metered = Metered.inheriting(Cost.NONE);
     private volatile Duration clockAhead = Duration.ZERO;
     private volatile HttpHandler answer;
+    private volatile Account account;
     private Witness witness;
 
     RelayTest() throws IOException {}
@@ -91,7 +94,7 @@ class RelayTest {
         });
         RunPlan plan = RunPlan.parse(Json.write(Map.of("sessionId", "session", "limits", RunPlan.Limits.DEFAULT)));
         var network = new Network("", List.of(), true, null);
-        var account =
+        account =
                 new Account(address + "/base", network, Map.of(Credential.ANTHROPIC_API_KEY, KEY), Set.of("x-gateway"));
         relay.start(List.of(
                 new ApiRoute(
@@ -271,6 +274,41 @@ class RelayTest {
         assertThat(client.send(post(TURN).build(), BodyHandlers.ofString()).body())
                 .isEqualTo(body + "\n");
         assertThat(next(RelayEvent.Failed.class).fault().cause()).isEqualTo(cause);
+    }
+
+    @Test
+    void aProxysRefusalIsNotTakenForTheApis() throws Exception {
+        try (var proxy = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            account = new Account(
+                    "https://api.invalid",
+                    new Network("127.0.0.1:" + proxy.getLocalPort(), List.of(), true, null),
+                    Map.of(),
+                    Set.of());
+            var response = client.sendAsync(post(TURN).build(), BodyHandlers.ofString());
+            try (Socket tunnel = proxy.accept()) {
+                assertThat(new String(tunnel.getInputStream().readNBytes(23), UTF_8))
+                        .isEqualTo("CONNECT api.invalid:443");
+                tunnel.getOutputStream().write("HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\n\r\n".getBytes(UTF_8));
+
+                assertThat(response.get().statusCode() + response.get().body())
+                        .startsWith("400")
+                        .contains("The proxy answered HTTP 403");
+            }
+        }
+    }
+
+    @Test
+    void pingsAloneAreNoSignOfWork() throws Exception {
+        answer = exchange -> reply(
+                exchange,
+                200,
+                ": alive\nevent: ping\ndata: {\"type\": \"ping\"}\n\n",
+                "Content-Type",
+                "text/event-stream");
+
+        client.send(post(TURN).build(), BodyHandlers.ofString());
+        next(RelayEvent.Sent.class);
+        assertThat(events.poll(10, TimeUnit.SECONDS)).isEqualTo(new RelayEvent.Closed(Caller.MAIN));
     }
 
     private void stall(HttpExchange exchange) throws IOException {

@@ -125,14 +125,16 @@ public final class Supervisor {
 
     private static Action whileSleeping(RunPlan plan, RunState state, Launch launch, Outage outage, Instant now) {
         Instant lastTry = LastTry.of(plan, state, outage).at();
+        Optional<StatusSummary> verdict = hopeless(plan, state, outage, now);
+        // At once, whatever else is under way: a subagent that learns of its failure gives up, and cannot be continued.
+        if (verdict.isPresent() && fallsBack(plan, state, outage, now)) {
+            return new Action.FallBack(outage.cause());
+        }
         if (replyUnderWay(state, launch, lastTry)) {
             return WAIT;
         }
-        Optional<StatusSummary> verdict = hopeless(plan, state, outage, now);
         if (verdict.isPresent()) {
-            return fallsBack(plan, state, outage, now)
-                    ? new Action.FallBack(outage.cause())
-                    : new Action.Interrupt(Stop.Why.END_RUN, verdict.get());
+            return new Action.Interrupt(Stop.Why.END_RUN, verdict.get());
         }
         Instant ownTry = outage.last().nextTry();
         boolean irreplaceable = state.subagents().irreplaceable();
@@ -220,8 +222,9 @@ public final class Supervisor {
         if (mayRefresh(fault)) {
             return awaitsWords(outage) ? SUSPICION.multipliedBy(2) : CREDENTIAL_PATIENCE;
         }
-        // A subagent that gave up meanwhile could not be continued on the fallback.
-        return mayFallBack(plan, state, fault) ? Duration.ZERO : MOMENT;
+        // A subagent that gave up meanwhile could not be continued on the fallback. But after a 403 the CLI may find a
+        // model that is allowed.
+        return mayFallBack(plan, state, fault) && fault.status() != 403 ? Duration.ZERO : MOMENT;
     }
 
     /** The CLI names the cloud whose credentials it lacks only when it gives up. */
