@@ -22,7 +22,7 @@ class AnswersIT {
             "mkdir -p %s/commands; echo 'Audit $ARGUMENTS closely.' >%<s/commands/audit.md";
 
     @AutoClose
-    final Space space = new Space();
+    final Space space = Space.withCli();
 
     @ParameterizedTest
     @ValueSource(strings = {"2.1.358", "2.1.199"})

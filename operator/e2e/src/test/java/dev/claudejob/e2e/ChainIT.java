@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 
 class ChainIT {
     @AutoClose
-    final Space space = new Space();
+    final Space space = Space.withCli();
 
     @Test
     void namesThatDoNotExistYetAreReportedAndWaitedFor() {

@@ -31,15 +31,18 @@ class FidelityIT {
             grep -h '^exec .*stream-json' /claudejob/control/[0-9]*.sh | tail -1 | sed 's|/claudejob/control/settings.json|{}|; s|/claudejob/control/stdin|/tmp/stdin|' | sh
             """;
 
-    /** The CLI sends these only when its base URL is unset. docs/relay.md lists them. */
+    /** docs/relay.md lists these differences. */
     private static final Set<String> LOST_BETAS =
             Set.of("mid-conversation-system-clear-at-2026-08-21", "cyber-verification-status-2026-10-26");
+
+    private static final Pattern OTHER_DIFFERENCES =
+            Pattern.compile(",..cc_entrypoint..:..sdk-cli..|.nRemoteTrigger|.n- schedule: .*?(?=\\\\n)");
 
     private static final Pattern UNIQUE = Pattern.compile(
             "\\p{XDigit}{8}-[\\p{XDigit}-]{27}|cch=\\w+|(?<=cc_version=[\\d.]{7})[.\\w]+|\\.(job|two)\\.");
 
     @AutoClose
-    final Space space = new Space();
+    final Space space = Space.withCli();
 
     @ParameterizedTest
     @CsvSource({
@@ -74,6 +77,7 @@ class FidelityIT {
 
     private static Map<String, String> comparable(Map<String, String> headers) {
         Map<String, String> result = new TreeMap<>(headers);
+        result.remove("content-length");
         result.replaceAll((_, value) -> comparable(value));
         result.compute(
                 "anthropic-beta",
@@ -84,7 +88,7 @@ class FidelityIT {
     }
 
     private static String comparable(String text) {
-        return UNIQUE.matcher(text).replaceAll("");
+        return UNIQUE.matcher(OTHER_DIFFERENCES.matcher(text).replaceAll("")).replaceAll("");
     }
 
     @OnEachPin

@@ -4,6 +4,7 @@ import static dev.claudejob.e2e.Cluster.CLIENT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.claudejob.api.Names;
 import dev.claudejob.api.job.ClaudeJob;
 import dev.claudejob.api.job.JobStatus;
@@ -108,7 +109,26 @@ final class Job {
                 "metadata",
                 Map.of("name", name, "namespace", space.name),
                 "spec",
-                spec));
+                space.preinstalled ? withCli() : spec));
+    }
+
+    private ObjectNode withCli() {
+        ObjectNode whole = Json.MAPPER.valueToTree(spec);
+        ObjectNode pod = whole.withObjectProperty("pod").put("preinstalled", true);
+        String platform = System.getProperty("os.arch").equals("aarch64") ? "linux-arm64" : "linux-x64";
+        pod.withArrayProperty("volumes")
+                .addPOJO(Map.of("name", "cli", "persistentVolumeClaim", Map.of("claimName", "cli")));
+        pod.withArrayProperty("volumeMounts")
+                .addPOJO(Map.of(
+                        "name",
+                        "cli",
+                        "readOnly",
+                        true,
+                        "mountPath",
+                        "/usr/local/bin/claude",
+                        "subPath",
+                        spec.get("version") + "/" + platform + "/claude"));
+        return whole;
     }
 
     Job script() {

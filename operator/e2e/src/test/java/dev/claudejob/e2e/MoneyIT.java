@@ -21,11 +21,10 @@ class MoneyIT {
     private static final String MODEL = "claude-sonnet-4-6";
 
     @AutoClose
-    final Space space = new Space();
+    final Space space = Space.withCli();
 
     private final Job judge = space.job("judge");
-    private final String askTheJudge =
-            "/claudejob/control/claude -p --model %s 'Judge %s'".formatted(MODEL, judge.marker);
+    private final String askTheJudge = "claude -p --model %s 'Judge %s'".formatted(MODEL, judge.marker);
 
     @OnEachPin
     void tokensEqualWhatTheApiSentThroughKillsAndACheck(String version) {

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class NeedsPersonIT {
     @AutoClose
-    final Space space = new Space();
+    final Space space = Space.withCli();
 
     static Stream<Arguments> refusals() {
         return Stream.of(

@@ -23,12 +23,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** setup, check, outputSchema, mcpServers, extraArgs, fallbackModel and telemetry. */
 class OptionsIT {
     @AutoClose
-    final Space space = new Space();
+    final Space space = Space.withCli();
 
     @Test
     void aSetupThatFailsCostsNothingAndSaysWhy() {
+        space.secret("more", Map.of("TOKEN", space.token));
         Job job = space.job()
-                .set("workspace", Map.of("setup", "echo \"it's $ANTHROPIC_API_KEY\"\nls /absent\necho unreached"))
+                .set("credentialsSecret", "more")
+                .set("workspace", Map.of("setup", "echo \"it's $TOKEN\"\nls /absent\necho unreached"))
                 .start();
 
         assertThat(job.fails(Reason.SetupFailed).message())

@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class OutageIT {
     @AutoClose
-    final Space space = new Space();
+    final Space space = Space.withCli();
 
     @Test
     void threeOverloadsAreShownAndWaitedOut() {

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PodLossIT {
 
     @AutoClose
-    final Space space = new Space();
+    final Space space = Space.withCli();
 
     @Test
     void anEvictedPodResumesFromItsClaim() {

@@ -43,7 +43,7 @@ class SafetyIT {
                 .isEqualTo(budget.activeDeadlineSeconds())
                 .isBetween(10_770L, 10_800L);
         assertThat(pod.getSpec().getContainers().getFirst().getEnv().stream()
-                        .collect(Collectors.toMap(EnvVar::getName, EnvVar::getValue)))
+                        .collect(Collectors.toMap(EnvVar::getName, variable -> String.valueOf(variable.getValue()))))
                 .containsAllEntriesOf(budget.variables());
         assertThat(job.toolResults().getFirst())
                 .contains("agent", "No such file", "Read-only file system", "git version", "OpenSSH", "watchdog=1");

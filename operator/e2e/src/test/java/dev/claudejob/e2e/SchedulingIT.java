@@ -35,7 +35,7 @@ class SchedulingIT {
     private static final String YEARLY = "{schedule: '0 0 29 2 *', deadline: {after: 10m, expectedDuration: 1m}}";
 
     @AutoClose
-    final Space space = new Space();
+    final Space space = Space.withCli();
 
     @Test
     void aOneOffJobRunsOncePerContent() {

@@ -26,6 +26,18 @@ final class Space implements AutoCloseable {
 
     final String token = "dummy-token-0123456789-" + name;
 
+    /** Whether its jobs have their CLI from a volume. */
+    boolean preinstalled;
+
+    /** For tests that are not about the installation. The download takes about a third of a short run's CPU time. */
+    static Space withCli() {
+        var space = new Space();
+        space.claim("cli", "hostPath", Cluster.CLI_BUILDS.toString());
+        space.kubectl("wait", "pvc/cli", "--for=jsonpath={.status.phase}=Bound", "--timeout=120s");
+        space.preinstalled = true;
+        return space;
+    }
+
     Space() {
         this("restricted");
     }
@@ -103,7 +115,7 @@ final class Space implements AutoCloseable {
                 apiVersion: v1
                 kind: PersistentVolumeClaim
                 metadata: {name: CLAIM, namespace: NAMESPACE}
-                spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+                spec: {accessModes: [ReadWriteOnce], volumeName: NAMESPACE-CLAIM, resources: {requests: {storage: 1Gi}}}
                 """.formatted(kind, folder).replace("NAMESPACE", name).replace("CLAIM", claimName);
         CLIENT.resourceList(yaml).create();
         return claimName;

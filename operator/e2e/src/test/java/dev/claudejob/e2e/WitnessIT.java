@@ -32,7 +32,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Order(3)
 class WitnessIT {
     @AutoClose
-    final Space space = new Space();
+    final Space space = Space.withCli();
 
     @ParameterizedTest
     @CsvSource({"2.1.358, STALL_MID_BLOCK", "2.1.292, NO_RESPONSE", "2.1.199, STALL_MID_BLOCK"})

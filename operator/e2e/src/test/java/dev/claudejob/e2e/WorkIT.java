@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class WorkIT {
     @AutoClose
-    final Space space = new Space();
+    final Space space = Space.withCli();
 
     @Test
     void thePromptArrivesAsTyped() {

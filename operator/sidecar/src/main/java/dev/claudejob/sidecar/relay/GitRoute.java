@@ -50,6 +50,8 @@ public final class GitRoute implements Relay.Route {
         for (int redirects = 0; ; redirects++) {
             HttpUriRequestBase request =
                     exchange.onward(repository + rest, out -> exchange.body().transferTo(out));
+            // Git does not try again when a server closes an idle connection just as it is used.
+            request.setHeader(HttpHeaders.CONNECTION, "close");
             if (login.password != null) {
                 request.setHeader(HttpHeaders.AUTHORIZATION, Upstream.basic(login.username, login.password));
             }

@@ -108,7 +108,10 @@ public final class Supervisor {
         }
         Outage outage = lastWordSaid ? null : state.waits().ongoing();
         // Only a sleeping CLI is interrupted for an outage: a try under way may be succeeding.
-        if (outage != null && now.isBefore(outage.last().nextTry())) {
+        // One that was launched to give up by itself does not sleep, unless its request stalls.
+        if (outage != null
+                && now.isBefore(outage.last().nextTry())
+                && (!launch.order().mode().failsFast() || outage.last().fault().stall())) {
             return whileSleeping(plan, state, launch, outage, now);
         }
         return silence.compareTo(plan.limits().idleTimeout()) >= 0 ? new Action.Interrupt(Stop.Why.HUNG, null) : WAIT;
