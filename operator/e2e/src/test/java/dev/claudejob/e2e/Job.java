@@ -11,6 +11,7 @@ import dev.claudejob.api.job.JobStatus;
 import dev.claudejob.api.run.ClaudeRun;
 import dev.claudejob.api.run.RunOrder;
 import dev.claudejob.api.run.RunStatus;
+import dev.claudejob.core.CliVersion;
 import dev.claudejob.core.Json;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
@@ -127,7 +128,7 @@ final class Job {
                         "mountPath",
                         "/usr/local/bin/claude",
                         "subPath",
-                        spec.get("version") + "/" + platform + "/claude"));
+                        CliVersion.parse(spec.get("version").toString()) + "/" + platform + "/claude"));
         return whole;
     }
 
