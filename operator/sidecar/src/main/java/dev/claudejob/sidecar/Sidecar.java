@@ -18,7 +18,6 @@ import dev.claudejob.sidecar.access.Access;
 import dev.claudejob.sidecar.pod.Shell;
 import dev.claudejob.sidecar.pod.Volumes;
 import dev.claudejob.sidecar.relay.Witness;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.time.Duration;
@@ -32,7 +31,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The loop that gathers what has happened, asks the supervisor, commands the launcher and reports. */
-final class Sidecar implements Closeable {
+final class Sidecar {
     private static final Duration TICK = Duration.ofMillis(100);
     private static final Duration SLOW_TICK = Duration.ofMillis(700);
 
@@ -111,11 +110,6 @@ final class Sidecar implements Closeable {
                                 .toNanos());
             }
         }
-    }
-
-    @Override
-    public void close() throws IOException {
-        access.close();
     }
 
     void windDown() {

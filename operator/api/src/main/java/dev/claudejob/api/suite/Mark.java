@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.claudejob.api.run.RunStatus;
 import dev.claudejob.core.status.Phase;
 import dev.claudejob.core.status.Reason;
+import dev.claudejob.core.status.RetryStatus;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
@@ -76,7 +77,8 @@ public record Mark(char symbol) {
     }
 
     private static Set<Reason> causesOfRetries(RunStatus run) {
-        Map<Reason, Long> counts = run.report().progress().retry().byCause();
+        Map<Reason, Long> counts =
+                requireNonNullElse(run.retry(), RetryStatus.NONE).byCause();
         return counts == null ? Set.of() : counts.keySet();
     }
 }

@@ -19,7 +19,6 @@ import dev.claudejob.sidecar.relay.Meter;
 import dev.claudejob.sidecar.relay.Misconfigured;
 import dev.claudejob.sidecar.relay.Relay;
 import dev.claudejob.sidecar.relay.Witness;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -34,7 +33,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the job's credentials, runs the relay with them, and tells the agent's container how to use it. */
-public final class Access implements Closeable {
+public final class Access {
     private static final String METERED = "metered";
     private static final Duration KEY_CHECK = Duration.ofSeconds(1);
     private static final Duration SETTINGS_PATIENCE = Duration.ofSeconds(10);
@@ -171,11 +170,6 @@ public final class Access implements Closeable {
                         .filter(variable -> variable.getKey().startsWith(prefix)))
                 .map(Map.Entry::getValue)
                 .toList();
-    }
-
-    @Override
-    public void close() throws IOException {
-        relay.close();
     }
 
     private void serve() {
